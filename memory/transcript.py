@@ -1,0 +1,26 @@
+"""What was said in a call. It lives until the call's review commits."""
+
+from typing import Literal
+
+from memory.base import Frozen
+
+Role = Literal["learner", "tutor"]
+
+
+class Speech(Frozen):
+    """What the audio of a learner's turn showed. The audio itself is never kept."""
+
+    seconds: float  # From the first sound of the turn to the last.
+    pauses: tuple[float, ...] = ()  # Each silence inside the turn, in seconds.
+    confidence: float | None = None  # The recogniser's, from 0 to 1, where it gives one.
+    word_scores: tuple[float, ...] = ()  # 0 to 1 for each word of a repeat-after-me sentence.
+
+
+class Turn(Frozen):
+    role: Role
+    text: str  # For the tutor, only what the learner heard.
+    speech: Speech | None = None  # None for a typed turn.
+    interrupted: bool = False
+    in_role: bool = False  # Said in a role play or a drill, so never a fact about the learner.
+    private: bool = False  # A safety disclosure or its answer: no model and no memory sees it.
+    notes: dict[str, str] = {}  # The lesson's own marks, such as the question that was asked.

@@ -1,0 +1,1 @@
+"""The REST interface and the application that serves everything."""

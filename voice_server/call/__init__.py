@@ -1,0 +1,1 @@
+"""The live call: protocol, audio, turn-taking, playback and hang-up."""

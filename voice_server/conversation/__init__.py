@@ -1,0 +1,1 @@
+"""One exchange, whatever carries it: history, prompt, safety and opener."""

@@ -1,0 +1,1 @@
+"""Speech and language back ends behind small Protocols."""

@@ -1,0 +1,1 @@
+"""What to teach, as pure code."""

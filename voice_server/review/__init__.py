@@ -1,0 +1,1 @@
+"""After the call: extraction, scoring and the worker."""

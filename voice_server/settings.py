@@ -1,0 +1,102 @@
+"""Settings, from the environment or a `.env` file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import AfterValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+StageName = Literal["stt", "llm", "tts", "review"]
+LIVE_STAGES: tuple[StageName, ...] = ("stt", "llm", "tts")
+STAGES: tuple[StageName, ...] = (*LIVE_STAGES, "review")
+ServiceUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Where one stage runs."""
+
+    name: StageName
+    kind: Literal["embedded", "openai", "gemini"]
+    url: str | None
+    model: str | None  # None: the engine's default. Embedded: a hub name or a local folder.
+    key: SecretStr | None
+    allows_minors: bool
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TUTOR_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        hide_input_in_errors=True,
+    )
+
+    port: int = Field(default=8000, ge=0, le=65535, validation_alias="PORT")
+    database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
+    redis_url: SecretStr | None = Field(default=None, validation_alias="REDIS_URL")
+    data_dir: Path = user_data_path("voice-tutor")
+    model_dir: Path = user_cache_path("voice-tutor")
+    prompts_dir: Path | None = None
+    admin_token: Annotated[SecretStr, Field(min_length=8)] | None = None
+    allowed_origins: str = ""
+    adult_persona: str = "eli"
+    minor_persona: str = "zoe"
+
+    engine: Literal["gemini"] | None = None
+    gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
+    gemini_llm_thinking: str = "MINIMAL"
+    gemini_review_thinking: str = "LOW"
+
+    stt_url: ServiceUrl | None = None
+    stt_model: str | None = None
+    stt_key: SecretStr | None = None
+    stt_minors: bool = False
+
+    llm_url: ServiceUrl | None = None
+    llm_model: str | None = None
+    llm_key: SecretStr | None = None
+    llm_minors: bool = False
+    llm_token_field: str = "max_tokens"
+    llm_extra_body: dict[str, Any] = {}
+
+    tts_url: ServiceUrl | None = None
+    tts_model: str | None = None
+    tts_key: SecretStr | None = None
+    tts_minors: bool = False
+    tts_voice: str | None = None
+    tts_format: Literal["pcm", "wav"] = "pcm"
+    tts_sample_rate: int = Field(default=24_000, ge=8000, le=96_000)
+
+    review_url: ServiceUrl | None = None
+    review_model: str | None = None
+    review_key: SecretStr | None = None
+    review_minors: bool = False
+
+    @model_validator(mode="after")
+    def _engines_are_complete(self) -> Self:
+        if self.engine == "gemini" and not self.gemini_api_key:
+            raise ValueError("TUTOR_ENGINE=gemini needs GEMINI_API_KEY")
+        for stage in map(self.stage, STAGES):
+            if stage.kind == "openai" and not stage.model:
+                prefix = f"TUTOR_{stage.name.upper()}"
+                raise ValueError(f"{prefix}_URL needs {prefix}_MODEL, the model's name there")
+        return self
+
+    def stage(self, name: StageName) -> Stage:
+        url, model, key, minors = (
+            getattr(self, f"{name}_{part}") for part in ("url", "model", "key", "minors")
+        )
+        if url:
+            return Stage(name, "openai", url, model, key, minors)
+        if name == "review" and self.llm_url:
+            llm = self.stage("llm")
+            return Stage(
+                name, "openai", llm.url, model or llm.model, key or llm.key, llm.allows_minors
+            )
+        if self.engine == "gemini":
+            return Stage(name, "gemini", None, model, self.gemini_api_key, allows_minors=False)
+        return Stage(name, "embedded", None, model, None, allows_minors=True)
