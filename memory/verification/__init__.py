@@ -1,0 +1,1 @@
+"""Checks what a model proposes against what the learner said."""
