@@ -1,0 +1,1 @@
+"""Voice detection and turn-taking. See docs/turn-taking.md."""

@@ -1,0 +1,263 @@
+"""Decides whose turn it is. Pure: events go in, actions come out, and frames are the clock."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from memory.observations import PauseHabits
+from voice_server.call.turns.actions import (
+    Action,
+    Discard,
+    EndTurn,
+    Goodbye,
+    Interrupt,
+    Nudge,
+    Prepare,
+)
+from voice_server.call.turns.echo import EchoGuard
+from voice_server.call.turns.ending import Patience
+from voice_server.call.turns.frames import FRAME, Frame, samples
+from voice_server.call.turns.onset import Onset
+from voice_server.call.turns.turn import PRE_ROLL, Turn
+from voice_server.call.turns.words import only_listening, repeats, says_nothing
+
+SPEECH_OPENS, SPEECH_CLOSES = 0.5, 0.35
+FEWEST_FRAMES = 2  # A shorter sound is a click.
+TRANSCRIBE_AFTER = 2 * FRAME
+TRANSCRIPT_OVERDUE = samples(30)
+PREPARE_AHEAD = samples(0.45)  # About what a quick model and voice need for their first audio.
+LONGEST_TURN = samples(120)
+CUT_IN = samples(1.2)  # Speech this soon after the tutor's first sound means it began too early.
+LAST_SYLLABLES = samples(0.8)  # A "yes" this close to the tutor's end is an answer.
+HELD_FLOOR_PAUSE = samples(1)
+NUDGE_AFTER, GOODBYE_AFTER = samples(15), samples(45)
+MORE_TIME_FACTOR, MORE_TIME_S = 1.5, 1.0
+LONG_FORM_WAIT_S = 5.0
+TUTOR_TEXT_KEPT = 1000
+
+
+class Tutor(Enum):
+    LISTENING = auto()
+    THINKING = auto()
+    SPEAKING = auto()
+
+
+@dataclass(frozen=True)
+class LongForm:
+    think: int
+    speak: int
+
+
+class TurnTaker:
+    def __init__(
+        self, habits: PauseHabits, *, push_to_talk: bool = False, more_time: bool = False
+    ) -> None:
+        self.push_to_talk = push_to_talk
+        self.more_time = more_time
+        self.now = 0
+        self._patience = Patience(habits)
+        self._echo = EchoGuard()
+        self._onset = Onset()
+        self._in_speech = False
+        self._last_speech = 0
+        self._turn: Turn | None = None
+        self._wait: int | None = None  # The silence that ends the turn, given its transcript.
+        self._prepared = False
+        self._requests = 0
+        self._answered: Turn | None = None  # The last turn, while the learner may still resume it.
+        self._used_until = 0  # Audio before this belongs to an earlier turn.
+        self._long_form: LongForm | None = None
+        self._holding_floor = False  # Time ran out, so the learner's run-on does not interrupt.
+        self._tutor = Tutor.LISTENING
+        self._tutor_since = 0
+        self._tutor_text = ""
+        self._idle_since = 0
+        self._prompts = 0  # A nudge, then a goodbye.
+
+    @property
+    def keep_from(self) -> int:
+        """No later action refers to audio before this."""
+        turn = self._answered or self._turn
+        return turn.audio_start if turn else max(0, self.now - PRE_ROLL)
+
+    def hear(self, frame: Frame) -> list[Action]:
+        self.now += FRAME
+        speech = self._is_learner(frame)
+        self._onset.hear(frame if speech else None)
+        actions = self._add_speech(frame) if speech else []
+        return actions + self._advance()
+
+    def transcribed(self, request: int, text: str) -> list[Action]:
+        if self._turn is None or request not in self._turn.requests:
+            return []
+        self._turn.answer(request, text)
+        return self._advance()
+
+    def commit(self) -> list[Action]:
+        """The learner says that their turn is over."""
+        if self._turn is None:
+            return []
+        self._turn.closed = True
+        return self._advance()
+
+    def typed(self) -> list[Action]:
+        """A typed turn replaces any speech in progress. The caller stops the tutor and replies."""
+        actions = self._drop_turn()
+        self._forget_answered()
+        self._echo.flush()
+        self._long_form, self._prompts = None, 0
+        self._set_tutor(Tutor.THINKING)
+        return actions
+
+    def allow(self, think_s: float, speak_s: float) -> list[Action]:
+        """The next turn is a long answer, with time to think first and a limit on its length."""
+        self._long_form = LongForm(samples(think_s), samples(speak_s))
+        return []
+
+    def tutor_started(self) -> list[Action]:
+        self._set_tutor(Tutor.SPEAKING)
+        return []
+
+    def tutor_said(self, text: str) -> list[Action]:
+        self._tutor_text = f"{self._tutor_text} {text}"[-TUTOR_TEXT_KEPT:]
+        return []
+
+    def tutor_audio(self, pcm: bytes, sample_rate: int) -> list[Action]:
+        """The tutor's 16-bit audio as it is sent. It plays after whatever was sent before."""
+        self._echo.play(pcm, sample_rate)
+        return []
+
+    def tutor_finished(self) -> list[Action]:
+        """Playback is over, or the reply failed. Harmless after an `Interrupt`."""
+        if self._tutor is Tutor.LISTENING:
+            return []
+        self._set_tutor(Tutor.LISTENING)
+        self._forget_answered()
+        self._holding_floor = False
+        return []
+
+    def _set_tutor(self, state: Tutor) -> None:
+        self._tutor, self._tutor_since, self._idle_since = state, self.now, self.now
+
+    def _is_learner(self, frame: Frame) -> bool:
+        self._echo.hear(frame.level)
+        self._in_speech = frame.speech >= (SPEECH_CLOSES if self._in_speech else SPEECH_OPENS)
+        if not self._in_speech or self._echo.explains_last_frame():
+            return False
+        if self.now - self._last_speech > HELD_FLOOR_PAUSE:
+            self._holding_floor = False
+        self._last_speech = self.now
+        return not self._holding_floor
+
+    def _add_speech(self, frame: Frame) -> list[Action]:
+        if self._turn is None:
+            self._turn = Turn.beginning(self.now - FRAME, self._used_until)
+            self._turn.over_tutor = self._tutor is Tutor.SPEAKING
+        if self._turn.closed:
+            return []
+        self._turn.add(frame, self.now)
+        actions = self._discard()
+        if self._tutor is not Tutor.LISTENING and self._onset.wants_the_floor:
+            actions += self._interrupt(self._turn)
+        return actions
+
+    def _interrupt(self, turn: Turn) -> list[Action]:
+        self._set_tutor(Tutor.LISTENING)
+        self._echo.flush()
+        if self._answered:
+            turn.resume(self._answered)
+            self._answered, self._wait, self._long_form = None, None, None
+        return [Interrupt()]
+
+    def _advance(self) -> list[Action]:
+        turn = self._turn
+        began = turn.start if turn else self.now
+        if self._answered and self._tutor is Tutor.SPEAKING and began > self._tutor_since + CUT_IN:
+            self._forget_answered()
+        if turn is None:
+            return self._mind_silence()
+        limit = self._long_form.speak if self._long_form else LONGEST_TURN
+        if not turn.closed and self.now - turn.start >= limit:
+            turn.closed = self._holding_floor = True
+        silence = self.now - turn.sound_end
+        if turn.untranscribed:
+            if not (turn.closed or silence >= TRANSCRIBE_AFTER or turn.part_is_full(self.now)):
+                return []
+            if len(turn.frames) < FEWEST_FRAMES:
+                return self._drop_turn()
+            self._requests += 1
+            return [turn.ask(self._requests, self.now)]
+        if silence >= TRANSCRIPT_OVERDUE:
+            turn.give_up_waiting()
+        if not turn.transcribed:
+            return []
+        if self._tutor is not Tutor.LISTENING:
+            return self._judge_aside(turn, silence)
+        return self._judge_pause(turn, silence)
+
+    def _judge_aside(self, turn: Turn, silence: int) -> list[Action]:
+        """The tutor has the floor, and the sound alone did not take it. Its words may."""
+        if self._is_echo(turn) or (only_listening(turn.text) and not turn.closed):
+            return self._drop_turn() if silence >= LAST_SYLLABLES else []
+        if says_nothing(turn.text):
+            return self._drop_turn()
+        return self._interrupt(turn) + self._advance()
+
+    def _judge_pause(self, turn: Turn, silence: int) -> list[Action]:
+        if self._wait is None:
+            self._wait = samples(self._wait_s(turn))
+        over = turn.closed or (silence >= self._wait and not self.push_to_talk)
+        if self._is_echo(turn) or says_nothing(turn.text):
+            return self._drop_turn() if turn.closed or silence >= self._wait else []
+        if over:
+            return self._end(turn)
+        if not self._prepared and not self.push_to_talk and silence >= self._wait - PREPARE_AHEAD:
+            self._prepared = True
+            return [Prepare(turn.text, turn.continues)]
+        return []
+
+    def _is_echo(self, turn: Turn) -> bool:
+        ended_with_tutor = self._tutor is not Tutor.LISTENING or (
+            turn.sound_end < self._tutor_since + samples(0.5)
+        )
+        return turn.over_tutor and ended_with_tutor and repeats(turn.text, self._tutor_text)
+
+    def _wait_s(self, turn: Turn) -> float:
+        wait_s = self._patience.wait_s(turn)
+        if self.more_time:
+            wait_s = wait_s * MORE_TIME_FACTOR + MORE_TIME_S
+        return max(wait_s, LONG_FORM_WAIT_S) if self._long_form else wait_s
+
+    def _end(self, turn: Turn) -> list[Action]:
+        self._turn, self._wait, self._prepared, self._answered = None, None, False, turn
+        if turn.closed or self._long_form:
+            self._forget_answered()
+        self._used_until, self._long_form, self._prompts = turn.audio_end, None, 0
+        self._tutor_text = ""
+        self._set_tutor(Tutor.THINKING)
+        return [EndTurn(turn.text, turn.speech, turn.audio_start, turn.audio_end, turn.continues)]
+
+    def _forget_answered(self) -> None:
+        if self._answered:
+            self._patience.learn(self._answered)
+        self._answered = None
+
+    def _drop_turn(self) -> list[Action]:
+        self._turn = None
+        return self._discard()
+
+    def _discard(self) -> list[Action]:
+        prepared, self._prepared, self._wait = self._prepared, False, None
+        return [Discard()] if prepared else []
+
+    def _mind_silence(self) -> list[Action]:
+        if self._tutor is not Tutor.LISTENING or self._prompts > 1:
+            return []
+        allowed = GOODBYE_AFTER if self._prompts else NUDGE_AFTER
+        if self.more_time or self.push_to_talk:
+            allowed *= 2
+        if self._long_form and not self._prompts:
+            allowed += self._long_form.think
+        if self.now - self._idle_since < allowed:
+            return []
+        self._prompts, self._idle_since = self._prompts + 1, self.now
+        return [Nudge() if self._prompts == 1 else Goodbye()]
