@@ -26,6 +26,7 @@ Kind = Literal[
     "preferred_pace",
     "emotional_register",
 ]
+QuestionId = Literal["goal", "level", "register"]
 
 
 class Proposal(Frozen):
@@ -51,6 +52,14 @@ class Change(Frozen):
     context: str | None = None
     deadline: date | None = None
     confidence: float = 0.9
+    another: bool = False  # "I also have a dog named Max": a second one, not a new name.
+
+
+class Answer(Frozen):
+    """An onboarding question that was answered aloud."""
+
+    question: QuestionId
+    option: str  # An option's id, or "skip".
 
 
 class Diff(Frozen):
@@ -58,3 +67,4 @@ class Diff(Frozen):
     at: AwareDatetime  # The call's end.
     changes: tuple[Change, ...] = ()
     observations: Observations = Observations()
+    answers: tuple[Answer, ...] = ()

@@ -40,3 +40,4 @@ class Observations(Frozen):
     strengths: tuple[str, ...] = ()
     words: tuple[WordCard, ...] = ()
     pauses: PauseHabits | None = None
+    more_time: bool | None = None  # The learner asked for more, or less, time to think.
