@@ -1,0 +1,1 @@
+"""Turns safetensors checkpoints into the runtimes' formats, with numpy alone."""

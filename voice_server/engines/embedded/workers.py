@@ -1,0 +1,95 @@
+"""Runs the models' blocking calls off the event loop, with live calls ahead of reviews."""
+
+import asyncio
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from typing import TypeVar
+
+from voice_server.engines.protocols import EngineError
+
+MAX_JOBS = 32
+MAX_THREADS = 4  # Models this small gain little from more.
+HANDOVER_SECONDS = 0.25  # The lull between two stages of one turn is no time to start a review.
+
+Result = TypeVar("Result")
+Stopped = Callable[[], bool]
+
+
+def compute_threads() -> int:
+    """How many threads each runtime may use. OMP_NUM_THREADS overrides it."""
+    if (chosen := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return max(1, int(chosen))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
+
+
+class Activity:
+    """Whether jobs of some kind are running or waiting, or just were."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._jobs = 0
+        self._busy_until = 0.0
+
+    @contextmanager
+    def job(self) -> Iterator[None]:
+        with self._lock:
+            self._jobs += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._busy_until = time.monotonic() + HANDOVER_SECONDS
+                self._jobs -= 1
+
+    def is_busy(self) -> bool:
+        return self._jobs > 0 or time.monotonic() < self._busy_until
+
+
+LIVE_WORK = Activity()  # One for the process, because its engines share the cores.
+
+
+class Worker:
+    """One thread that takes jobs in order."""
+
+    def __init__(self, name: str, *, live: bool = True) -> None:
+        self._name = name
+        self._live = live
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
+        self._places = threading.Semaphore(MAX_JOBS)
+        self._closed = False
+
+    async def run(self, job: Callable[[Stopped], Result]) -> Result:
+        """Run `job`, which polls its argument. Cancelling drops it, or tells it to stop."""
+        self._refuse_if_closed()
+        if not self._places.acquire(blocking=False):
+            raise EngineError(
+                f"The embedded {self._name} has {MAX_JOBS} requests waiting. "
+                "Try again, or move this stage to a service."
+            )
+        abandoned = threading.Event()
+        try:
+            with LIVE_WORK.job() if self._live else nullcontext():
+                result = await asyncio.wrap_future(self._thread.submit(self._start, job, abandoned))
+        finally:
+            abandoned.set()
+            self._places.release()
+        self._refuse_if_closed()  # The job may have been cut short.
+        return result
+
+    def close(self) -> None:
+        """Stop the running job, fail the waiting ones and wait for the thread to end."""
+        self._closed = True
+        self._thread.shutdown()
+
+    def _start(self, job: Callable[[Stopped], Result], abandoned: threading.Event) -> Result:
+        self._refuse_if_closed()
+        return job(lambda: self._closed or abandoned.is_set())
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise EngineError(f"The embedded {self._name} has been shut down.")
