@@ -12,6 +12,7 @@ from memory.text import clean, fits
 
 VALUE_BYTES = 96
 NOTE_BYTES = 80
+MARK_TERMS = 8
 
 
 def _line(limit: int) -> AfterValidator:
@@ -104,5 +105,7 @@ class Mark(Frozen):
     """All that remains of something removed: keyed hashes of its words, and a time."""
 
     at: Time
-    terms: tuple[Digest, ...] = Field(max_length=8)
-    keys: tuple[Digest, ...] = Field(default=(), max_length=4)
+    terms: tuple[Digest, ...] = Field(max_length=MARK_TERMS)
+    group: Digest
+    name: Annotated[Digest | None, OMIT_UNSET] = None
+    entry: Annotated[Digest | None, OMIT_UNSET] = None  # The id that it had.

@@ -36,7 +36,7 @@ class Observations(Frozen):
     speaking: float | None = None
     listening: float | None = None
     writing: float | None = None
-    tags: dict[Tag, TagCount] = {}
+    tags: dict[Tag, TagCount] = Field(default_factory=dict)
     strengths: tuple[str, ...] = ()
     words: tuple[WordCard, ...] = ()
     pauses: PauseHabits | None = None

@@ -29,6 +29,7 @@ LEVEL_CALLS = 7
 ERROR_CALLS = 5
 TAGS_PER_CALL = 8
 KNOWN_CALLS = 32
+UNDONE_CALLS = 8
 FORGOTTEN_MARKS = 16
 RETIRED_MARKS = 10
 
@@ -70,7 +71,7 @@ class StyleSignals(Frozen):
     preferred_pace: Pace = "normal"
     emotional_register: Register = "warm"
     more_time: bool = False  # "Give me more time to think."
-    chosen_at: dict[Preference, Time] = {}  # A default that was never chosen has no time.
+    chosen_at: dict[Preference, Time] = Field(default_factory=dict)  # Defaults have no time.
 
 
 class PersonalFacts(Frozen):
@@ -85,7 +86,7 @@ class Ledger(Frozen):
     """The merge's own bookkeeping. It holds none of the learner's words."""
 
     merged: tuple[Digest, ...] = Field(default=(), max_length=KNOWN_CALLS)
-    undone: tuple[Digest, ...] = Field(default=(), max_length=KNOWN_CALLS)
+    undone: tuple[Time, ...] = Field(default=(), max_length=UNDONE_CALLS)  # When each ended.
     previous_session_at: Time | None = None
     levels: tuple[LevelSample, ...] = Field(default=(), max_length=LEVEL_CALLS)
     errors: tuple[ErrorSample, ...] = Field(default=(), max_length=ERROR_CALLS)

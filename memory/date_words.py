@@ -1,0 +1,88 @@
+"""Reduces a spoken date to one spelling: "On the twenty-first of May" is "21th may"."""
+
+import re
+
+MONTHS = "january february march april may june july august september october november december"
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+UNITS = "day|week|fortnight|month|quarter|year"
+
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_SMALL_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
+    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLINGS = {
+    **{word: str(n) for n, word in enumerate(_SMALL.split(), 1)},
+    **{word: f"{n}th" for n, word in enumerate(_SMALL_ORDINALS.split(), 1)},
+    # The underscore marks a spelled-out ten, which the next word may complete.
+    **{word: f"{n}0_" for n, word in enumerate(_TENS.split(), 2)},
+    **{name[:3]: name for name in f"{MONTHS} {WEEKDAYS}".split()},
+    **{f"{name}s": name for name in f"{WEEKDAYS} weekend {UNITS.replace('|', ' ')}".split()},
+    "twentieth": "20th",
+    "thirtieth": "30th",
+    "sept": "september",
+    "tues": "tuesday",
+    "weds": "wednesday",
+    "thur": "thursday",
+    "thurs": "thursday",
+    "tonight": "today",
+    "tomorow": "tomorrow",
+    "tommorow": "tomorrow",
+    "tommorrow": "tomorrow",
+    "tmr": "tomorrow",
+    "upcoming": "coming",
+    "following": "next",
+    "previous": "last",
+    "past": "last",
+    "final": "last",
+    "current": "this",
+    "fall": "autumn",
+    "xmas": "christmas",
+    "beginning": "start",
+    "starting": "start",
+    "commencing": "start",
+    "early": "start",
+    "middle": "mid",
+    "late": "end",
+    "until": "by",
+    "till": "by",
+    "a": "1",
+    "an": "1",
+    "another": "1",
+}
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\b(\d\d?)(?:st|nd|rd)\b", r"\1th"),
+        (r"\b(\d)0_ ([1-9](?:th)?)\b(?! thousand)", r"\1\2"),
+        (r"\b2 thousand (?:and )?(\d\d)_?\b", r"20\1"),
+        (r"\b20_ (\d\d)_?\b", r"20\1"),
+        (r"_", ""),
+        (r"\b(?:1 )?couple(?: of)?\b", "2"),
+        (r"\bhalf 1 year\b", "6 month"),
+        (r"\b1 year and 1 half\b", "18 month"),
+        (r"\bno later than\b", "by"),
+        (r"\b(?:prior to|earlier than)\b", "before"),
+        (r"\bthis (morning|afternoon|evening)\b", "today"),
+        (r"\blast night\b", "yesterday"),
+        (r"\bthis (?=coming|next|last)", ""),
+        (r"\b(?:about|around|just|only|exactly|more|sometime|maybe|calendar)\b ?", ""),
+        (r"\b(?:morning|afternoon|evening|night)\b ?", ""),
+        (rf"\bthe (\d\d?)\b(?! (?:{UNITS}))", r"\1th"),
+        (rf"\b(?:in|within|after) (?:the )?(?:next |coming )?(?=\d+ (?:{UNITS}))", "next "),
+        (r"\b(?:the|of|on|in|at|for|and|during|within|over)\b ?", ""),
+    )
+]
+TOKEN = re.compile(r"[a-z0-9]+(?:['’]s?)?", re.IGNORECASE)
+
+
+def normalise(expression: str) -> str:
+    tokens = (re.sub("['’]s?", "", token) for token in TOKEN.findall(expression.lower()))
+    text = " ".join(_SPELLINGS.get(token, token) for token in tokens)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text.strip()
