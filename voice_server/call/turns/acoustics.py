@@ -18,8 +18,7 @@ TAPER = np.hanning(CONTEXT + FRAME).astype(np.float32)
 
 def _power(windows: Floats) -> Floats:
     spectrum = np.fft.rfft(windows * TAPER, FFT)[:, : TOP_BIN + 1]
-    power: Floats = spectrum.real**2 + spectrum.imag**2 + np.float32(1e-12)
-    return power
+    return np.asarray(spectrum.real**2 + spectrum.imag**2 + 1e-12, np.float32)
 
 
 _TAPER_LIKENESS = np.fft.irfft(_power(np.ones((1, CONTEXT + FRAME), np.float32)))[0]

@@ -25,6 +25,7 @@ FEWEST_FRAMES = 2  # A shorter sound is a click.
 TRANSCRIBE_AFTER = 2 * FRAME
 TRANSCRIPT_OVERDUE = samples(30)
 PREPARE_AHEAD = samples(0.45)  # About what a quick model and voice need for their first audio.
+NOISE_FORGOTTEN = samples(1.2)  # Until then, a wordless sound may be the start of a turn.
 LONGEST_TURN = samples(120)
 CUT_IN = samples(1.2)  # Speech this soon after the tutor's first sound means it began too early.
 LAST_SYLLABLES = samples(0.8)  # A "yes" this close to the tutor's end is an answer.
@@ -49,12 +50,17 @@ class LongForm:
 
 class TurnTaker:
     def __init__(
-        self, habits: PauseHabits, *, push_to_talk: bool = False, more_time: bool = False
+        self,
+        habits: PauseHabits,
+        *,
+        push_to_talk: bool = False,
+        more_time: bool = False,
+        patience: Patience | None = None,
     ) -> None:
         self.push_to_talk = push_to_talk
         self.more_time = more_time
         self.now = 0
-        self._patience = Patience(habits)
+        self._patience = patience or Patience(habits)
         self._echo = EchoGuard()
         self._onset = Onset()
         self._in_speech = False
@@ -141,6 +147,8 @@ class TurnTaker:
     def _is_learner(self, frame: Frame) -> bool:
         self._echo.hear(frame.level)
         self._in_speech = frame.speech >= (SPEECH_CLOSES if self._in_speech else SPEECH_OPENS)
+        if self._turn and self._turn.goes_on_in(frame):
+            self._in_speech = True
         if not self._in_speech or self._echo.explains_last_frame():
             return False
         if self.now - self._last_speech > HELD_FLOOR_PAUSE:
@@ -184,15 +192,20 @@ class TurnTaker:
                 return []
             if len(turn.frames) < FEWEST_FRAMES:
                 return self._drop_turn()
-            self._requests += 1
-            return [turn.ask(self._requests, self.now)]
+            return self._transcribe(turn)
         if silence >= TRANSCRIPT_OVERDUE:
             turn.give_up_waiting()
         if not turn.transcribed:
             return []
+        if turn.deserves_second_hearing(self.now):
+            return self._transcribe(turn)
         if self._tutor is not Tutor.LISTENING:
             return self._judge_aside(turn, silence)
         return self._judge_pause(turn, silence)
+
+    def _transcribe(self, turn: Turn) -> list[Action]:
+        self._requests += 1
+        return [turn.ask(self._requests, self.now)]
 
     def _judge_aside(self, turn: Turn, silence: int) -> list[Action]:
         """The tutor has the floor, and the sound alone did not take it. Its words may."""
@@ -204,11 +217,10 @@ class TurnTaker:
 
     def _judge_pause(self, turn: Turn, silence: int) -> list[Action]:
         if self._wait is None:
+            if self._is_echo(turn) or says_nothing(turn.text):
+                return self._drop_turn() if turn.closed or silence >= NOISE_FORGOTTEN else []
             self._wait = samples(self._wait_s(turn))
-        over = turn.closed or (silence >= self._wait and not self.push_to_talk)
-        if self._is_echo(turn) or says_nothing(turn.text):
-            return self._drop_turn() if turn.closed or silence >= self._wait else []
-        if over:
+        if turn.closed or (silence >= self._wait and not self.push_to_talk):
             return self._end(turn)
         if not self._prepared and not self.push_to_talk and silence >= self._wait - PREPARE_AHEAD:
             self._prepared = True

@@ -8,6 +8,16 @@ FILLER = re.compile(r"u+[hm]+|e+r+m*|e+[hm]+|a+h+m*|h*m+|ahem|ugh")
 LISTENING = frozenset(
     {"mhm", "mmhm", "mmhmm", "huh", "oh", "aha", "yeah", "yes", "yep", "ok", "okay", "right"}
 )
+DANGLING = frozenset(
+    {"and", "but", "or", "because", "if", "than", "the", "an", "my", "your", "our", "their", "very"}
+)
+STOCK_ANSWER = re.compile(
+    r"(?:(?:yes|yeah|yep|no|nope|ok|okay|sure|right|ready|fine|good|great|hello|hi|bye|goodbye|"
+    r"sorry|pardon|please|thanks|thank you|of course|not really|not yet|i don't know|me too|"
+    r"mm hmm?|mhm|uh huh) )+"
+)
+SENTENCE_END = re.compile(r"(?<!\.)[.?!] ")
+SHORT_ANSWER_WORDS = 1
 SHORTEST_ECHO = 3  # Fewer words may be the learner choosing between the tutor's "tea or coffee".
 
 
@@ -21,9 +31,32 @@ def is_filler(word: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """True of noise and of a lone "um", but not of "mm-hm", which can answer a question."""
-    words = words_of(text)
-    agrees = len(words) == 2 and words[0].startswith("m") and words[1].startswith("h")
-    return all(map(is_filler, words)) and not agrees
+    return all(map(is_filler, words_of(text))) and not _is_stock_answer(text)
+
+
+def punctuated(text: str) -> bool:
+    return text.rstrip("\"'”’").endswith((".", "?", "!")) and not text.endswith("..")
+
+
+def last_sentence(text: str) -> list[str]:
+    words = words_of(SENTENCE_END.split(text)[-1]) or words_of(text)
+    return [word for word in words if not is_filler(word)] or words
+
+
+def dangles(text: str) -> bool:
+    """True where no sentence ends, whatever stop the recogniser wrote."""
+    last = "".join(words_of(text)[-1:])
+    return (last in DANGLING or is_filler(last)) and not _is_stock_answer(text)
+
+
+def is_short_answer(text: str) -> bool:
+    return punctuated(text) and (
+        len(words_of(text)) <= SHORT_ANSWER_WORDS or _is_stock_answer(text)
+    )
+
+
+def _is_stock_answer(text: str) -> bool:
+    return STOCK_ANSWER.fullmatch(" ".join([*words_of(text), ""])) is not None
 
 
 def only_listening(text: str) -> bool:
