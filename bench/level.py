@@ -55,7 +55,8 @@ def fit(length: int, speakers: list[Spans], scores: np.ndarray, margin: float) -
         aspect: fit_linear(speakers, scores, [name for name in names if name.startswith(aspect)])
         for aspect in level.ASPECTS
     }
-    overall = fit_linear(speakers, scores, names)
+    # How long turns run depends on the partner and the task as much as on the learner.
+    overall = fit_linear(speakers, scores, [n for n in names if not n.startswith("interaction")])
     return SpanModel(words=length, overall=overall, aspects=aspects, margin=margin)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from memory.profile import CEFR
 from voice_server.lesson import vocabulary
 from voice_server.lesson.inflection import DATA
 
@@ -19,7 +20,7 @@ WORD_CLASSES = {"noun": "n", "verb": "v", "vern": "v", "adjective": "j", "adverb
 
 
 def level_number(cefr: str) -> int:
-    return vocabulary.CEFR.index(cefr) + 1
+    return CEFR.index(cefr) + 1
 
 
 def write_word_list(source: Path, target: Path) -> None:

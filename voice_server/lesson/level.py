@@ -45,7 +45,8 @@ class Estimate:
     """Scores run from 1.0 (A1) to 6.0 (C2)."""
 
     score: float
-    margin: float
+    low: float  # The examiners' level lies between these two about four times in five.
+    high: float
     aspects: dict[str, float]
 
 
@@ -87,8 +88,10 @@ def estimate_from(words: Sequence[Word], models: Sequence[SpanModel]) -> Estimat
     bonus = min(beyond * _LEVELS_PER_ADVANCED_SHARE, _MOST_FOR_ADVANCED_WORDS)
     bonus *= min(max(overall - 1.5, 0), 1)  # Rare words alone do not lift a beginner.
     aspects["range"] += bonus
+    score, margin = on_scale(overall + bonus), model.margin + bonus / 4
     return Estimate(
-        score=on_scale(overall + bonus),
-        margin=round(model.margin + bonus / 4, 2),
+        score=score,
+        low=on_scale(score - margin),
+        high=on_scale(score + margin),
         aspects={name: on_scale(score) for name, score in aspects.items()},
     )

@@ -91,6 +91,6 @@ def signals(words: Sequence[Word]) -> dict[str, float]:
         "coherence pronouns": rate(parts["PRON"]),
         "interaction turn length": math.log(fmean(turns)),
         "interaction short turns": fmean(length < 4 for length in turns),
-        **{f"part {pos}": rate(count) for pos, count in parts.items()},
+        **{f"part {pos}": rate(count) for pos, count in parts.items() if pos != "INTJ"},
         **{f"word {text}": rate(count) for text, count in Counter(function).items()},
     }

@@ -8,7 +8,6 @@ from functools import cache
 from voice_server.lesson import inflection
 from voice_server.lesson.inflection import DATA, wordmap
 
-CEFR = ("A1", "A2", "B1", "B2", "C1", "C2")
 NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "j", "r"
 
 WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
@@ -101,11 +100,6 @@ def english_share(said: Sequence[str]) -> float:
     """The share of these words that the lists know. Numbers and marks do not count."""
     known = [word_level(word) is not None for word in said if word[0].isalpha()]
     return sum(known) / len(known) if known else 1.0
-
-
-def cefr(score: float) -> str:
-    """The name of the nearest level."""
-    return CEFR[min(max(math.floor(score + 0.5), 1), len(CEFR)) - 1]
 
 
 def difficulty_signals(sentence: str) -> tuple[float, float, float]:
