@@ -1,5 +1,6 @@
 """The five cards that suit a learner best, each with its reason."""
 
+import zlib
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
@@ -68,6 +69,7 @@ class _Learner:
 
     def __init__(self, profile: Profile, at: datetime) -> None:
         self.at = at
+        self.calls = profile.session_count
         self.level = profile.level.speaking or "A2"
         self.is_level_known = profile.level.speaking is not None
         self.goals = [(stems(goal.value), goal) for goal in decay.live_goals(profile, at)]
@@ -94,14 +96,16 @@ class _Learner:
         score += NOVELTY * self._novelty(topic.title)
         return _Scored(topic, score, goal or interest or tag)
 
-    def order(self, scored: _Scored) -> tuple[bool, float, bool, bool, bool]:
+    def order(self, scored: _Scored) -> tuple[bool, float, bool, bool, int]:
         """Topics far from the learner's level come last. On a tie, a chat beats a test."""
         topic, level = scored.topic, CEFR.index(self.level)
         distance = max(CEFR.index(topic.levels[0]) - level, level - CEFR.index(topic.levels[1]), 0)
         for_goal = isinstance(scored.reason, Goal)
         out_of_reach = self.is_level_known and distance > for_goal
         unasked_test = not for_goal and (topic.serious or bool(topic.rehearsal))
-        return out_of_reach, -scored.score, distance > 0, unasked_test, bool(topic.goals)
+        # Equal topics are shuffled anew for each call, or the same few would come round forever.
+        luck = zlib.crc32(topic.id.encode()) * self.calls % 1009
+        return out_of_reach, -scored.score, distance > 0, unasked_test, luck
 
     def topic_card(self, scored: _Scored) -> Card:
         topic, score = scored.topic, round(scored.score, 3)

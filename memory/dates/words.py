@@ -73,11 +73,12 @@ _REWRITES = [
         (r"\b(?:about|around|just|only|exactly|more|sometime|maybe|calendar)\b ?", ""),
         (r"\b(?:morning|afternoon|evening|night)\b ?", ""),
         (rf"\bthe (\d\d?)\b(?! (?:{UNITS}))", r"\1th"),
-        (rf"\b(?:in|within|after) (?:the )?(?:next |coming )?(?=\d+ (?:{UNITS}))", "next "),
+        (rf"\bwithin (?:the )?(?:next |coming )?(?=\d+ (?:{UNITS}))", "inside next "),
+        (rf"\b(?:in|after) (?:the )?(?:next |coming )?(?=\d+ (?:{UNITS}))", "next "),
         (r"\b(?:the|of|on|in|at|for|and|during|within|over)\b ?", ""),
     )
 ]
-TOKEN = re.compile(r"[a-z0-9]+(?:['’]s?)?", re.IGNORECASE)
+TOKEN = re.compile(r"[$€£]?[a-z0-9]+(?:['’]s?)?", re.IGNORECASE)
 
 
 def normalise(expression: str) -> str:

@@ -1,50 +1,35 @@
-"""The grammar of dates, over normalised words. Weeks start on Monday."""
+"""The grammar of dates, over normalised words."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import count
 
-from dateutil.easter import easter
-from dateutil.relativedelta import TH, relativedelta
+from memory.dates.spans import (
+    DAY,
+    HOLIDAYS,
+    LENGTHS,
+    MONTH_NAMES,
+    SEASONS,
+    STEPS,
+    WEEKDAY_NAMES,
+    Span,
+    in_week_of,
+    on_or_after,
+    one_day,
+    period,
+    shifted,
+    split,
+)
+from memory.dates.words import UNITS
 
-from memory.date_words import MONTHS, UNITS, WEEKDAYS
-
-DAY = timedelta(days=1)
-_MONTHS, _WEEKDAYS = MONTHS.split(), WEEKDAYS.split()
-_LENGTHS = {
-    "day": relativedelta(days=1),
-    "week": relativedelta(weeks=1),
-    "fortnight": relativedelta(weeks=2),
-    "month": relativedelta(months=1),
-    "quarter": relativedelta(months=3),
-    "half": relativedelta(months=6),
-    "year": relativedelta(years=1),
-}
-_STEPS = {"last": -1, "this": 0, "next": 1, "coming": 1}
-_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "winter": 12}  # First month, in the north.
-# Only feasts whose date does not depend on the country. Thanksgiving is the American one.
-_HOLIDAYS: dict[str, Callable[[int], date]] = {
-    "christmas eve": lambda year: date(year, 12, 24),
-    "christmas": lambda year: date(year, 12, 25),
-    "boxing": lambda year: date(year, 12, 26),
-    "new year eve": lambda year: date(year, 12, 31),
-    "new year": lambda year: date(year, 1, 1),
-    "valentine": lambda year: date(year, 2, 14),
-    "halloween": lambda year: date(year, 10, 31),
-    "good friday": lambda year: easter(year) - 2 * DAY,
-    "easter monday": lambda year: easter(year) + DAY,
-    "easter": easter,
-    "thanksgiving": lambda year: date(year, 11, 1) + relativedelta(weekday=TH(4)),
-    "black friday": lambda year: date(year, 11, 2) + relativedelta(weekday=4, weeks=3),
-}
 _PARTS = {
-    "MONTH": "|".join(_MONTHS),
-    "WEEKDAY": "|".join(_WEEKDAYS),
-    "SEASON": "|".join(_SEASONS),
-    "HOLIDAY": "|".join(_HOLIDAYS),
-    "STEP": "|".join(_STEPS),
+    "MONTH": "|".join(MONTH_NAMES),
+    "WEEKDAY": "|".join(WEEKDAY_NAMES),
+    "SEASON": "|".join(SEASONS),
+    "HOLIDAY": "|".join(HOLIDAYS),
+    "STEP": "|".join(STEPS),
     "YEAR": r"20\d\d|(?:this|next|last|coming) year",
     "LENGTH": rf"\d{{1,3}} (?:{UNITS})(?: \d{{1,3}} (?:{UNITS}))*",
 }
@@ -52,13 +37,6 @@ _PARTS = {
 
 class Unclear(ValueError):
     """The words are a date, but not one that can be trusted."""
-
-
-@dataclass(frozen=True)
-class Span:
-    first: date
-    last: date
-    unit: str  # "weeks on" is a day that was counted in weeks; "part" is part of a period.
 
 
 @dataclass(frozen=True)
@@ -77,7 +55,7 @@ class Calendar:
         """Something that comes once a year: in the year that was named, or else the next one."""
         now = self.today.year
         if year:
-            return make(int(year) if year.isdigit() else now + _STEPS[year.split()[0]])
+            return make(int(year) if year.isdigit() else now + STEPS[year.split()[0]])
         spans = map(make, count(now - 1))
         if step == "last":
             return [span for span in map(make, range(now - 2, now + 1)) if span.last < self.today][
@@ -103,89 +81,62 @@ def _rule(pattern: str) -> Callable[[Callable[..., Span | None]], Callable[..., 
     return add
 
 
-def _day(day: date) -> Span:
-    return Span(day, day, "day")
-
-
-def _period(unit: str, day: date, step: int = 0) -> Span:
-    """The week, weekend, month, quarter or year around a day, or `step` of them on."""
-    if unit == "weekend":
-        sunday = _period("week", day, step).last
-        return Span(sunday - DAY, sunday, unit)
-    first = {
-        "day": day,
-        "week": day - day.weekday() * DAY,
-        "month": day.replace(day=1),
-        "quarter": date(day.year, day.month - (day.month - 1) % 3, 1),
-        "year": date(day.year, 1, 1),
-    }[unit] + _LENGTHS[unit] * step
-    return Span(first, first + _LENGTHS[unit] - DAY, unit)
-
-
-def _shifted(day: date, length: str, sign: int = 1) -> Span:
-    for number, unit in re.findall(r"(\d+) (\w+)", length):
-        day += _LENGTHS[unit] * (sign * int(number))
-    return Span(day, day, "weeks on" if length.endswith(("week", "fortnight")) else "day")
-
-
-def _on_or_after(day: date, weekday: str) -> date:
-    return day + (_WEEKDAYS.index(weekday) - day.weekday()) % 7 * DAY
-
-
-def _in_week_of(day: date, weekday: str, step: int = 0) -> Span:
-    return _day(_on_or_after(_period("week", day, step).first, weekday))
-
-
 @_rule("(yesterday|today|tomorrow)")
 def _near_day(calendar: Calendar, word: str) -> Span:
-    return _day(calendar.today + (("yesterday", "today", "tomorrow").index(word) - 1) * DAY)
+    return one_day(calendar.today + (("yesterday", "today", "tomorrow").index(word) - 1) * DAY)
 
 
 @_rule("(STEP) (week|weekend|month|quarter|year)")
 def _relative_period(calendar: Calendar, step: str, unit: str) -> Span:
     is_ahead = unit == "weekend" and step == "coming" and calendar.today.weekday() < 5
-    return _period(unit, calendar.today, 0 if is_ahead else _STEPS[step])
+    return period(unit, calendar.today, 0 if is_ahead else STEPS[step])
 
 
 @_rule("weekend")
 def _weekend(calendar: Calendar) -> Span:
-    return _period("weekend", calendar.today)
+    return period("weekend", calendar.today)
 
 
 @_rule("(week|weekend|month|year|WEEKDAY) (after next|before last)(?: week| month| year)?")
 @_rule("next (?:to )?next (week|month|year|WEEKDAY)()")
 def _after_next(calendar: Calendar, unit: str, direction: str) -> Span:
     step = -2 if direction == "before last" else 2
-    if unit in _WEEKDAYS:
-        return _in_week_of(calendar.today, unit, step)
-    return _period(unit, calendar.today, step)
+    if unit in WEEKDAY_NAMES:
+        return in_week_of(calendar.today, unit, step)
+    return period(unit, calendar.today, step)
 
 
 @_rule("(?:(STEP) )?(WEEKDAY)")
 def _weekday(calendar: Calendar, step: str | None, weekday: str) -> Span:
     today = calendar.today
     if step == "coming":
-        return _day(_on_or_after(today + DAY, weekday))
+        return one_day(on_or_after(today + DAY, weekday))
     if step is None or (step == "this" and today.weekday() >= 5):
-        return _day(_on_or_after(today, weekday))
-    return _in_week_of(today, weekday, _STEPS[step])
+        return one_day(on_or_after(today, weekday))
+    return in_week_of(today, weekday, STEPS[step])
 
 
 @_rule(r"(\d) (WEEKDAY) (?:from now|from today|later)")
 def _weekdays_on(calendar: Calendar, number: str, weekday: str) -> Span:
-    return _day(_on_or_after(calendar.today + DAY, weekday) + 7 * (int(number) - 1) * DAY)
+    return one_day(on_or_after(calendar.today + DAY, weekday) + 7 * (int(number) - 1) * DAY)
 
 
 @_rule("(?:next|coming) (LENGTH)(?: time| later| from now)?")
 @_rule("(LENGTH) (?:later|after|from now|future|time|hence|ahead|away)")
 def _ahead(calendar: Calendar, length: str) -> Span:
-    return _shifted(calendar.today, length)
+    return shifted(calendar.today, length)
+
+
+@_rule("inside (.+)")
+def _within(calendar: Calendar, rest: str) -> Span | None:
+    span = calendar.read(rest)
+    return one_day(span.last - DAY) if span else None
 
 
 @_rule("(LENGTH) (?:ago|before|earlier|back)")
 @_rule("last (LENGTH)")
 def _ago(calendar: Calendar, length: str) -> Span:
-    return _shifted(calendar.today, length, -1)
+    return shifted(calendar.today, length, -1)
 
 
 @_rule("(?:next )?(LENGTH|day|week) (after|from|before) (.+)")
@@ -194,36 +145,37 @@ def _counted_from(calendar: Calendar, length: str, direction: str, rest: str) ->
         return None
     length = length if length[0].isdigit() else f"1 {length}"
     if direction == "before":
-        return _shifted(anchor.first, length, -1)
-    return _shifted(anchor.last, length)
+        return shifted(anchor.first, length, -1)
+    span = shifted(anchor.last, length)
+    return span if rest == "today" else one_day(span.last)
 
 
 @_rule(r"(?:year )?(20\d\d)")
 def _year(calendar: Calendar, year: str) -> Span:
-    return _period("year", date(int(year), 1, 1))
+    return period("year", date(int(year), 1, 1))
 
 
 @_rule(r"(20\d\d) (\d\d) (\d\d)")
 def _iso_date(calendar: Calendar, year: str, month: str, day: str) -> Span:
-    return _day(date(int(year), int(month), int(day)))
+    return one_day(date(int(year), int(month), int(day)))
 
 
 @_rule("(?:month )?(?:(STEP) )?(MONTH)(?: (YEAR))?")
 def _month(calendar: Calendar, step: str | None, month: str, year: str | None) -> Span:
-    number = _MONTHS.index(month) + 1
+    number = MONTH_NAMES.index(month) + 1
     if step == "next" and not year:
         year = "next year" if number - calendar.today.month < 3 else "this year"
-    return calendar.yearly(step, year, lambda year: _period("month", date(year, number, 1)))
+    return calendar.yearly(step, year, lambda year: period("month", date(year, number, 1)))
 
 
 @_rule(r"(?:(STEP) )?(MONTH) (\d\d?)(?:th)?(?: (YEAR))?")
 def _month_day(
     calendar: Calendar, step: str | None, month: str, day: str, year: str | None
 ) -> Span:
-    number = _MONTHS.index(month) + 1
+    number = MONTH_NAMES.index(month) + 1
     if (number, int(day), year) == (2, 29, None):
         year = str(next(y for y in count(calendar.today.year) if _has_leap_day(y, calendar.today)))
-    return calendar.yearly(step, year, lambda year: _day(date(year, number, int(day))))
+    return calendar.yearly(step, year, lambda year: one_day(date(year, number, int(day))))
 
 
 def _has_leap_day(year: int, after: date) -> bool:
@@ -240,18 +192,18 @@ def _day_month(
 
 @_rule("(?:(STEP) )?(SEASON)(?: (YEAR))?")
 def _season(calendar: Calendar, step: str | None, season: str, year: str | None) -> Span:
-    month = (_SEASONS[season] - 1 + 6 * calendar.southern) % 12 + 1
+    month = (SEASONS[season] - 1 + 6 * calendar.southern) % 12 + 1
 
     def make(year: int) -> Span:
         first = date(year, month, 1)
-        return Span(first, first + _LENGTHS["quarter"] - DAY, "quarter")
+        return Span(first, first + LENGTHS["quarter"] - DAY, "quarter")
 
     return calendar.yearly(step, year, make)
 
 
 @_rule("(?:(STEP) )?(HOLIDAY)(?: day)?(?: (YEAR))?")
 def _holiday(calendar: Calendar, step: str | None, name: str, year: str | None) -> Span:
-    return calendar.yearly(step, year, lambda year: _day(_HOLIDAYS[name](year)))
+    return calendar.yearly(step, year, lambda year: one_day(HOLIDAYS[name](year)))
 
 
 @_rule("(HOLIDAY) weekend( (?:YEAR))?")
@@ -262,10 +214,10 @@ def _holiday_weekend(calendar: Calendar, name: str, year: str | None) -> Span | 
 @_rule(r"(?:(WEEKDAY) )?(\d\d?)th(?: day)?(?: month)?")
 @_rule(r"(WEEKDAY) (\d\d?)")
 def _day_of_some_month(calendar: Calendar, weekday: str | None, number: str) -> Span:
-    months = (_period("month", calendar.today, step) for step in range(4))
+    months = (period("month", calendar.today, step) for step in range(4))
     for day in (m.first.replace(day=int(number)) for m in months if int(number) <= m.last.day):
-        if _WEEKDAYS[day.weekday()] == weekday or (weekday is None and day >= calendar.today):
-            return _day(day)
+        if WEEKDAY_NAMES[day.weekday()] == weekday or (weekday is None and day >= calendar.today):
+            return one_day(day)
     raise Unclear("no such day in the coming months")
 
 
@@ -279,7 +231,7 @@ def _part(calendar: Calendar, part: str, rest: str) -> Span | None:
     if part in ("end", "later", "rest"):
         return Span(whole.last, whole.last, "part")
     last = whole.first + (whole.last - whole.first) * (2 if part == "mid" else 1) // 3
-    if rest in _MONTHS and last < calendar.today:
+    if rest in MONTH_NAMES and last < calendar.today:
         raise Unclear("this month's has passed, and next year's is unlikely")
     return Span(last, last, "part")
 
@@ -289,29 +241,17 @@ def _nth(
     calendar: Calendar, nth: str, many: str | None, unit: str, rest: str | None
 ) -> Span | None:
     if rest in (None, "month", "year"):
-        if rest is None and unit not in (*_WEEKDAYS, "quarter"):
+        if rest is None and unit not in (*WEEKDAY_NAMES, "quarter"):
             return None
         rest = f"this {rest or ('year' if unit == 'quarter' else 'month')}"
     whole = calendar.read(rest or "")
     if whole is None or whole.unit not in ("month", "quarter", "year"):
         return None
-    parts, size = _split(whole, unit), int(many or 1)
+    parts, size = split(whole, unit), int(many or 1)
     number = len(parts) if nth == "last" else int(nth[:-2]) * size
     if not 0 < size <= number <= len(parts):
         raise Unclear("the period has no such part")
     return Span(parts[number - size].first, min(whole.last, parts[number - 1].last), parts[0].unit)
-
-
-def _split(whole: Span, unit: str) -> list[Span]:
-    days = [whole.first + n * DAY for n in range((whole.last - whole.first).days + 1)]
-    if unit == "half":
-        middle = days[(len(days) - 1) // 2 - 2 * (whole.unit == "year")]
-        return [Span(whole.first, middle, unit), Span(middle + DAY, whole.last, unit)]
-    # A week belongs to the month that has its Thursday, as in ISO 8601.
-    anchor = {"week": "thursday", "weekend": "saturday"}.get(unit, unit)
-    if anchor in _WEEKDAYS:
-        days = [day for day in days if _WEEKDAYS[day.weekday()] == anchor]
-    return list(dict.fromkeys(_period("day" if unit in _WEEKDAYS else unit, day) for day in days))
 
 
 @_rule(r"(\d\d?)(?:th)? ((?:STEP) month)")
@@ -322,14 +262,16 @@ def _day_in_month(calendar: Calendar, number: str, month: str) -> Span | None:
 @_rule("(week|weekend) (?:start )?(.+)")
 def _week_of(calendar: Calendar, unit: str, rest: str) -> Span | None:
     span = calendar.read(rest)
-    return _period(unit, span.first) if span and span.unit in ("day", "week") else None
+    return period(unit, span.first) if span and span.unit in ("day", "week") else None
 
 
 @_rule("(WEEKDAY) (after|before) (.+)")
 def _weekday_beside(calendar: Calendar, weekday: str, side: str, rest: str) -> Span | None:
     if (span := calendar.read(rest)) is None:
         return None
-    return _day(_on_or_after(span.last + DAY if side == "after" else span.first - 7 * DAY, weekday))
+    return one_day(
+        on_or_after(span.last + DAY if side == "after" else span.first - 7 * DAY, weekday)
+    )
 
 
 @_rule("(?:(?:this|next|coming) )?(WEEKDAY) (.+)")
@@ -337,7 +279,7 @@ def _weekday_in(calendar: Calendar, weekday: str, rest: str) -> Span | None:
     span = calendar.read(rest)
     if span is None or span.unit not in ("day", "week", "weekend", "weeks on"):
         return None
-    day = _in_week_of(span.first, weekday)
+    day = in_week_of(span.first, weekday)
     if span.unit == "day" and day != span:
         raise Unclear("the weekday and the date disagree")
     return day
@@ -358,4 +300,4 @@ def _limit(calendar: Calendar, word: str, rest: str) -> Span | None:
     if (span := calendar.read(rest)) is None:
         return None
     is_period = word == "before" and span.first < span.last
-    return _day(span.first - DAY if is_period else span.last)
+    return one_day(span.first - DAY if is_period else span.last)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
-from memory.date_grammar import Calendar
-from memory.date_words import TOKEN, normalise
+from memory.dates.grammar import Calendar
+from memory.dates.words import TOKEN, normalise
 
 MAX_WORDS = 12
 MAX_YEARS = 10
@@ -31,7 +31,7 @@ _LEAD_INS = frozenset({"in", "on", "at", "by", "until", "till", "before", "for",
 _ORDINAL = re.compile(r"\d+th(?: day)?")
 _AFTER_A_DAY = frozenset({"", "at", "and", "so", "but", "because", "i", "in", "for", "if"})
 # Beside these, the words are part of something longer: "the Friday before my birthday".
-_OPEN_BEFORE = frozenset({"every", "each", "since", "after", "not", "of", "last", "that", "from"})
+_OPEN_BEFORE = frozenset({"every", "each", "since", "after", "not", "of", "last", "that"})
 _OPEN_AFTER = frozenset({"before", "after", "of", "ago", "or"})
 
 
