@@ -1,0 +1,130 @@
+"""Turns a short answer into the statement that it stands for, using the tutor's question."""
+
+import re
+
+from memory.verification.clauses import without_openers
+from memory.verification.lexicon import ANIMALS, EVENT, RELATIVES, singular
+from memory.verification.stance import ADVERB
+from memory.verification.text import cue, pattern
+
+_YES = pattern(r"""
+    (?:oh (?:, )?)?(?:yes|yeah|yep|yup|sure|of course|absolutely|definitely|i do$|very much)\b""")
+_NO = pattern(r"(?:oh (?:, )?)?(?:no|nope|nah|not really|not any more|not now)\b")
+_ECHO = pattern(r"""
+    (?:i (?:really )?(?:do|am|have|did)(?: not)?|(?:it|he|she) is|very much|a lot|so much|really
+    |not (?:really|any more|now)|i (?:like|love)(?: it| them)?(?: very much| a lot)?)?""")
+_EVASION = cue(r"""
+    maybe|perhaps|not|no|nothing|none|never|pardon|sorry|what|why|how|thanks?|hello|bye|goodbye
+    |secret|guess|later|depends|difficult|wait|good|fine|nice|right|see|same|again|please|\?
+    |anything|everything|something|special|question|next question|let""")
+_HAS_SUBJECT = cue(r"i|we|he|she|they|you|it|is|are|was|were|am|has|have|do|does|works|likes")
+_IT_IS = pattern(r"(?:it is|it will be|that is|they are|i think|probably|mostly|usually)(?: ,)? ")
+_THING = r"(?P<thing>[\w' -]{1,40}?)"
+_END = r"(?: (?:now|then|these days|at home|exactly|best|most|the most))?(?: ,.*| \?|$)"
+
+# The tutor's question, and the statement that an answer completes.
+_FRAMES = tuple(
+    (pattern(question), statement)
+    for question, statement in (
+        (rf"what is your {_THING} (?:called|named){_END}", "my {thing} is called {answer}"),
+        (rf"what is the name of your {_THING}{_END}", "my {thing} is called {answer}"),
+        (rf"what do you call your {_THING}{_END}", "my {thing} is called {answer}"),
+        (r"what (?:is|are) (?P<thing>his|her|its|their) names?", "{thing} name is {answer}"),
+        (r"what (?:is|are) (?P<thing>he|she|it|they) called", "{thing} is called {answer}"),
+        (
+            r"what do you do(?: for (?:a living|work)| yourself| now)?(?: ,.*| \?|$)"
+            r"|what is your (?:job|occupation|profession)|what (?:kind of )?(?:work|job) do you",
+            "my job is {answer}",
+        ),
+        (rf"what does (?P<thing>your [\w ]{{1,20}}?|he|she) do\b", "{thing} works as {answer}"),
+        (r"where do you work|(?:who|which company) do you work for", "i work at {answer}"),
+        (r"where do you (?:study|go to school)|(?:what|which) school", "i study at {answer}"),
+        (r"(?:what|which) (?:\w+ )?(?:do|are) you (?:study|major)", "i study {answer}"),
+        (r"(?:what|which) (?:grade|year) are you in", "i am in {answer} at school"),
+        (
+            r"(?:what|how) .*(?:(?:free|spare) time|for fun|to relax)|(?:your|any) hobb(?:y|ies)",
+            "my hobby is {answer}",
+        ),
+        (
+            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?! about)"
+            r"|your favourite|have a favourite|what are you (?:into|interested in)",
+            "i like {answer}",
+        ),
+        (
+            r"why (?:are|do) you (?:want to )?(?:learn|study|practi[sc])|what is your (?:\w+ )?goal"
+            r"|(?:what|which) (?:\w+ )?are you (?:preparing|studying|taking)",
+            "my goal is {answer}",
+        ),
+        (r"what do you want to (?P<thing>be|become|improve)", "i want to {thing} {answer}"),
+        (r"who do you live with|do you live with", "i live with {answer}"),
+        (rf"how many {_THING} do you have", "i have {answer} {thing}"),
+        (
+            r"(?:do you have|have you got) (?:any |a )?(?:pets?|animals|brothers|sisters|siblings"
+            r"|children|kids)|(?:what|which) (?:kind of )?(?:pets?|animals?) do you have"
+            r"|who is in your family",
+            "i have {answer}",
+        ),
+        (rf"what (?:kind|type|breed) of {_THING} (?:do you have|is)", "my {thing} is {answer}"),
+        (r"(?:when|how old) is (?P<thing>it|he|she|that)\b", "{thing} is {answer}"),
+        (rf"when (?:is|are) (?:your|the) {_THING}{_END}", "my {thing} is {answer}"),
+        (r"when (?:do|will|are) you (?:going to )?(?:take|taking|have|sit)", "it is {answer}"),
+        (rf"(?:what|how old) (?:is|are) your {_THING}{_END}", "my {thing} is {answer}"),
+        (r"^what (?:kind|sort|type) of (?:music|books?|movies?|films?) \?", "i like {answer}"),
+    )
+)
+_YES_OR_NO = pattern(rf"""
+    (?:^|, |^(?:so|and|oh|then) )(?P<verb>do|are|have) you {ADVERB}(?P<rest>[^,?]{{1,60}}?)
+    (?: ,[^?]*)? \?$""")
+_YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
+_LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
+
+
+def restate(question: str, answer: str) -> str:
+    """The learner's tidy sentence, made whole if it leans on the tutor's tidy question."""
+    body = without_openers(answer.rstrip(" .!"))
+    if _ECHO.fullmatch(body) or _NO.fullmatch(body):
+        return _confirmation(question, answer) or answer
+    fragment = _IT_IS.sub("", body, count=1) if _IT_IS.match(body) else body
+    head = re.split(r" (?:,|because|but|and i) ", fragment, maxsplit=1)[0]
+    if not _HAS_SUBJECT.search(head) and not _EVASION.search(head):
+        for asked, statement in _FRAMES:
+            if found := asked.search(question):
+                thing = _from_the_learner(found.groupdict().get("thing") or "")
+                return _without_repeats(statement.format(thing=thing, answer=fragment))
+    return _with_antecedent(question, body) or answer
+
+
+def _confirmation(question: str, answer: str) -> str | None:
+    asked = _YES_OR_NO.search(question)
+    if not asked or cue("or|think|know|mean|want|remember|sure|ready").search(asked["rest"]):
+        return None
+    verb = {"do": "", "are": " am", "have": " have"}[asked["verb"].casefold()]
+    rest = _from_the_learner(asked["rest"])
+    if _NO.match(answer):
+        return f"i{verb or ' do'} not {rest}"
+    return f"i{verb} {rest}" if _YES.match(answer) else None
+
+
+def _with_antecedent(question: str, body: str) -> str | None:
+    """After "Tell me about your sister", "She is a nurse" is "my sister is a nurse"."""
+    pronoun, mentions = _LEADING_PRONOUN.match(body), list(_YOUR_NOUN.finditer(question))
+    if not pronoun or len(mentions) != 1 or body[pronoun.end() : pronoun.end() + 1] != " ":
+        return None
+    noun = singular(mentions[0]["noun"])
+    is_thing = pronoun[0].casefold() in ("it", "its")
+    fits = noun in ANIMALS or (bool(EVENT.fullmatch(noun)) if is_thing else noun in RELATIVES)
+    if not fits or noun == "family" or question[mentions[0].end() :].startswith("'s "):
+        return None
+    owner = _from_the_learner(mentions[0][0]) + ("" if pronoun["subject"] else "'s")
+    return owner + body[pronoun.end() :]
+
+
+def _from_the_learner(words: str) -> str:
+    return cue("any").sub("", cue("your").sub("my", words)).strip()
+
+
+def _without_repeats(statement: str) -> str:
+    """Mend the seam: "i work at in a bank", "i have two dogs pets"."""
+    statement = cue(r"(?:at|with) (at|in|for|with)").sub(r"\1", statement)
+    counted = re.fullmatch(r"(i have (?:\S+ ){2,})(?:pets|children|kids|siblings)", statement)
+    return counted[1].strip() if counted else statement

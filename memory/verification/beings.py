@@ -1,0 +1,236 @@
+"""Follows each of the learner's pets and relatives through a call, so that details stay theirs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import ANIMALS, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
+from memory.verification.mentions import Mention, mentions
+from memory.verification.stance import ADVERB, Stance
+from memory.verification.text import cue, pattern, word_set
+from memory.verification.words import FUNCTION_WORDS, stem, stems
+
+_NAME = r"(?P<name>[^\s,:;\"()]+(?: (?:, |and |, and )(?:(?-i:[A-Z])\S*|\S+(?=$| ,)))*)"
+_NAMING = pattern(rf"""
+    (?:\b(?:named|called|goes by|(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?
+    |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?|renamed?(?: \S+)?? to)
+    (?: now| actually| really| ,| ")*) {_NAME}""")
+_BARE_NAME = pattern(
+    rf"(?:[,:(] |(?:(?:he|she|it) )?(?:is|are) (?:now )?)?(?-i:(?=[^\Wa-z\d])){_NAME}"
+)
+_LOWER_CASE_NAME = pattern(
+    r"(?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)(?= (?:is|loves|likes|has)\b|$)"
+)
+_NAME_FIRST = pattern(r"(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$")
+_NOT_A_NAME = (
+    FUNCTION_WORDS
+    | word_set("""
+    not no yes yesterday today tomorrow here there home again last next every yet together alone
+    outside inside anyway please name names something nothing means well ok okay myself sometimes
+    japanese chinese korean english american french german spanish italian indian brazilian
+    russian british persian turkish polish monday tuesday wednesday thursday friday saturday sunday""")
+)
+_PRONOUN = pattern(rf"""
+    (?P<who>he|she|it|they|his|her|its|their|who|which|(?:the )?names?|both|one|the other|mine)\b
+    |(?:i|we) {ADVERB}(?:\w+ ){{1,2}}(?P<whom>him|her|it|them|his)\b""")
+_GONE = cue(r"""
+    died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away|put (\w+ )?(down|to sleep)
+    |(gave|given) (\S+ ){0,2}(away|to)|rehomed|(i|we) (have )?(lost|sold)(?= (my|our|him|her|it)\b|$)
+    |broke up|split up|divorced|left me|is gone|no longer with""")
+_ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
+_TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
+_FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
+_MOST_BEINGS = 40
+
+
+@dataclass(eq=False)
+class Being:
+    noun: str
+    phrase: str
+    count: int | None
+    known_as: str | None = None  # Its entry in the profile.
+    names: list[str] = field(default_factory=list)
+    details: list[tuple[str, Stance]] = field(default_factory=list)
+    clauses: list[Clause] = field(default_factory=list)
+    is_gone: bool = False
+    is_another: bool = False
+
+    @property
+    def kind(self) -> Literal["pet", "family"]:
+        return "pet" if self.noun in ANIMALS else "family"
+
+
+def is_a(noun: str, wider: str) -> bool:
+    """Whether a noun is, or is a kind of, another: a beagle is a dog, a son is a child."""
+    kinds = {
+        "pet": ANIMALS,
+        "dog": DOG_BREEDS,
+        "cat": CAT_BREEDS,
+        "fish": {"goldfish"},
+        "bird": {"parrot", "budgie", "parakeet", "canary", "cockatiel"},
+        "child": {"son", "daughter", "boy", "girl", "baby", "toddler", "twin"},
+        "son": {"boy"},
+        "daughter": {"girl"},
+        "sibling": {"brother", "sister"},
+        "parent": {"mother", "father"},
+        "spouse": {"wife", "husband"},
+        "partner": {"wife", "husband", "girlfriend", "boyfriend"},
+    }
+    narrower = next((nouns for key, nouns in kinds.items() if stem(key) == stem(wider)), ())
+    return stem(noun) in {stem(wider), *map(stem, narrower)}
+
+
+def names_in(mention: Mention) -> list[str]:
+    first = _NAME_FIRST.match(mention.before)
+    named = _NAMING.search(mention.after) or _BARE_NAME.match(mention.after) or first
+    if not named and mention.noun in ANIMALS and "'" not in mention.phrase:
+        named = _LOWER_CASE_NAME.match(mention.after) if mention.after.count(" ") else None
+    return _names(named["name"], mention.count) if named else []
+
+
+def _names(listed: str, count: int | None) -> list[str]:
+    names = [name for name in listed.split() if name not in (",", "and")]
+    if names[0].casefold() in _NOT_A_NAME:
+        return []
+    return [name for name in names if name.casefold() not in _NOT_A_NAME][:count]
+
+
+def find_beings(clauses: Sequence[Clause], remembered: Iterable[str] = ()) -> list[Being]:
+    """The remembered pets and relatives, then those that the call brings up."""
+    tracker = _Tracker()
+    for value in remembered:
+        for mention in mentions(value)[:1]:
+            names = names_in(mention)
+            tracker.beings.append(Being(mention.noun, mention.phrase, mention.count, value, names))
+    for clause in clauses:
+        tracker.hear(clause)
+    return tracker.beings
+
+
+class _Tracker:
+    def __init__(self) -> None:
+        self.beings: list[Being] = []
+        self._focus: Being | None = None
+        self._idle = 0
+        self._turn = -1
+
+    def hear(self, clause: Clause) -> None:
+        if clause.turn != self._turn:
+            self._turn = clause.turn
+            self._follow_the_tutor(clause)
+        found = mentions(clause.text)
+        if clause.stance in ("unreal", "bygone") or len(self.beings) > _MOST_BEINGS:
+            self._focus = None if found or clause.stance == "unreal" else self._focus
+            return
+        self._idle += 1
+        referred = self._referred_to(clause)
+        if referred:
+            own = next((mention for mention in found if mention.tie), None)
+            text = clause.text.partition(own.phrase)[0] if own else clause.text
+            self._learn(referred, clause, text, self._later_names(referred, clause))
+        for mention in found:
+            if mention.tie:
+                self._hear_mention(clause, mention, is_only=len(found) == 1)
+            elif not referred and not (found[0].tie and found[0].opens_clause):
+                self._focus = None
+
+    def _follow_the_tutor(self, clause: Clause) -> None:
+        if named := self._named_in(clause.prompt):
+            self._focus, self._idle = named, 0
+        elif any(
+            not self._focus or each.noun != self._focus.noun for each in mentions(clause.prompt)
+        ):
+            self._focus = None
+
+    def _named_in(self, text: str) -> Being | None:
+        heard = {word.casefold().removesuffix("'s") for word in text.split()}
+        return next((b for b in self.beings if heard & set(map(str.casefold, b.names))), None)
+
+    def _referred_to(self, clause: Clause) -> Being | None:
+        named = self._named_in(clause.text)
+        if named and not any(mentions(clause.text)):
+            return named
+        pronoun = _PRONOUN.match(clause.text)
+        if not pronoun or clause.stance == "asked":
+            return None
+        being = self._focus if self._idle <= _FOCUS_LASTS else None
+        pets = [each for each in self.beings if each.known_as and each.kind == "pet"]
+        if not being and len(pets) == 1 and _is_renaming(clause) and self._idle == clause.place + 1:
+            being = pets[0]
+        who = (pronoun["who"] or pronoun["whom"]).casefold()
+        if not being or (who in ("he", "his", "him") and being.noun in WOMEN):
+            return None
+        if who in ("she", "her") and being.noun in MEN:
+            return None
+        is_mismatch = (who in ("it", "its") and being.kind == "family") or (
+            who in ("they", "their", "them") and being.count == 1
+        )
+        return None if is_mismatch else being
+
+    def _later_names(self, being: Being, clause: Clause) -> list[str]:
+        was_denied = bool(being.details) and being.details[-1][1] == "denied"
+        may_be_bare = not being.names or was_denied or bool(cue("now").search(clause.text))
+        named = _NAMING.search(clause.text) or (
+            _BARE_NAME.match(clause.text)
+            if may_be_bare and pattern(r"(he|she|it) is ").match(clause.text)
+            else None
+        )
+        is_anothers = bool(named) and bool(mentions(clause.text[: named.start()] if named else ""))
+        if not named or (is_anothers and not pattern(r"(he|she|it) is ").match(clause.text)):
+            return []
+        return _names(named["name"], being.count)
+
+    def _hear_mention(self, clause: Clause, mention: Mention, *, is_only: bool) -> None:
+        names = names_in(mention)
+        if mention.tie == "have" and clause.stance != "stated":
+            return
+        if clause.stance == "asked" and not names and "you" not in clause.text.casefold():
+            return  # "How do I spell my cousin?"
+        if clause.stance == "intended" and not mention.opens_clause and " my own " in clause.text:
+            return
+        being = self._same_as(mention, names, clause)
+        if not being:
+            being = Being(mention.noun, mention.phrase.removesuffix("'s"), mention.count)
+            being.is_another = bool(_ONE_MORE.search(clause.text))
+            self.beings.append(being)
+        elif not is_a(being.noun, mention.noun) or mention.tie == "have":
+            being.noun, being.phrase = mention.noun, mention.phrase.removesuffix("'s")
+            being.count = mention.count
+        is_about_it = mention.opens_clause or mention.tie == "have" or is_only
+        detail = f"{mention.before if is_about_it else ''} {mention.phrase} {mention.after}"
+        being.details.append((mention.phrase, "stated"))
+        self._learn(being, clause, detail.strip(), names)
+
+    def _same_as(self, mention: Mention, names: list[str], clause: Clause) -> Being | None:
+        if named := self._named_in(" ".join(names)):
+            return (
+                named if is_a(named.noun, mention.noun) or is_a(mention.noun, named.noun) else None
+            )
+        for being in reversed(self.beings):
+            narrows = being.noun == "pet" and being is self._focus and mention.noun in ANIMALS
+            if narrows and being.count == 1:
+                return being
+            differs = (stems(mention.phrase) - stems(being.phrase)) & _TELLS_APART
+            if not is_a(being.noun, mention.noun) or differs or _ONE_MORE.search(mention.before):
+                continue
+            if mention.tie == "have" and (not being.clauses or (names and being.names)):
+                continue
+            if mention.is_plural != (being.count != 1) and mention.tie == "my":
+                continue
+            if not (names and being.names and being.clauses) or _is_renaming(clause):
+                return being
+        return None
+
+    def _learn(self, being: Being, clause: Clause, detail: str, names: list[str]) -> None:
+        being.clauses.append(clause)
+        being.details.append((detail, clause.stance))
+        if names and clause.stance in ("stated", "intended", "asked"):
+            being.names = names
+        if _GONE.search(detail) and clause.stance in ("stated", "past"):
+            being.is_gone = True
+        self._focus, self._idle = being, 0
+
+
+def _is_renaming(clause: Clause) -> bool:
+    return bool(cue(r"now|renamed?|changed?|new name|actually|instead|not").search(clause.sentence))

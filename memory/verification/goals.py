@@ -1,0 +1,169 @@
+"""What the learner is working towards, and by when."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from memory.dates import find_expression, resolve_deadline
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import EVENT, NAMED_EXAMS, SCHOOLING
+from memory.verification.mentions import mentions
+from memory.verification.occupations import is_own
+from memory.verification.stance import LEARNER
+from memory.verification.text import cue, pattern
+from memory.verification.words import follows, gist, stems
+
+FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
+    able good well succeed success reach achieve give attend coming going learn skill"""
+_VAGUE = "english exam score speak language band level"
+
+_AIM = cue(r"""
+    goal|aim|target|dream|ambition|objective|resolution|prepar\w+|revising|working (on|towards?)
+    |(study|studying|learn|learning|practi[sc]e|practi[sc]ing|training|english|here) (\w+ )?(for|to)
+    |(get|getting|be) ready|signed up|registered|booked|look(ing)? forward|determined
+    |am (\w+ )?(moving|starting|leaving|flying|travell?ing|taking|sitting|giving|presenting)""")
+_COMING = cue(r"""
+    have|got|there is|is|are|take|sit|give|do|go|nervous|worried|scared|anxious|excited|stress\w*
+    |afraid|coming|invited|starts?|moved|postponed|rescheduled|changed|for|before""")
+_DONE = cue(r"""
+    passed|failed|took|taken|finished|over|done|cancell?ed|called off|went (\w+ )?(well|badly|great|ok|okay|fine|good|bad)
+    |gave up|given up|got (the job|the offer|my results?|\d\S*|band)|scored|aced|nailed|had|did|was""")
+_HABIT = cue(r"every|usually|often|sometimes|always|daily|weekly|(a lot|lots) of|many")
+_NOT_WANTED = cue(r"""
+    (not|no longer|no|never) (\w+ )?(want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
+    |(have|is) no|not to""")
+_MY_EVENT = pattern(rf"\b(?:my|the) (?:\S+ ){{0,2}}{EVENT.pattern}")
+_ASKS_FOR_HELP = cue(r"help me|(we|i) (\w+ )?(practi[sc]e|prepare|rehearse|work on)|tips|advice")
+_REFERS_BACK = pattern(rf"""
+    (?:it|that|which|this|the (?:date|day|deadline|exam|test|interview)|(?:they|i|we) \w+ it)\b
+    |{LEARNER}(?:will |am going to |have to )?(?:take|sit|have|need) (?:it|\S*\d)""")
+_OLD_DATE = cue(
+    r"(from|not|instead of|since) (\S+ ){1,3}?(to|but|,|until)|(not|instead of|since) .*"
+)
+_NEXT_ITEM = pattern(r" (?:,|and|then|plus) (?:and |then )?(?=(?:an?|my|the|another) )")
+
+
+@dataclass(frozen=True)
+class Aim:
+    """One thing that lies ahead of the learner."""
+
+    clause: Clause
+    text: str  # The part of the clause that is about it.
+    more: str  # What the neighbouring clauses add, such as "it is on Friday".
+
+    def deadline(self, ended_at: datetime, timezone: str) -> date | None:
+        """From the learner's own words: a model's `when` could be invented or clipped."""
+        for words in (self.more, self.text):
+            spoken = pattern(r" (?=[,.]|'s)").sub("", _OLD_DATE.sub("", words))
+            if expression := find_expression(spoken):
+                return resolve_deadline(expression, said_at=ended_at, timezone=timezone)
+        return None
+
+
+def aims(clauses: Sequence[Clause]) -> Iterator[Aim]:
+    for index, clause in enumerate(clauses):
+        if not _lies_ahead(clause):
+            continue
+        items = _NEXT_ITEM.split(clause.text)
+        for position, item in enumerate(items):
+            text = f"{clause.lead} , {item}" if clause.lead and not position else item
+            is_last = position == len(items) - 1
+            more = _sequel(clauses, index) if is_last else ""
+            if not is_last and not EVENT.search(items[position + 1]):
+                more = items[position + 1]
+            if not _is_anothers(item):
+                yield Aim(clause, text, more)
+
+
+def is_aim(value: str, aim: Aim, reasons: str) -> bool:
+    """`reasons` is what else the learner is aiming at in the same turn."""
+    own = f"{aim.text} {aim.more}"
+    vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
+    implied = "exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
+    claimed = gist(value, FRAME, vague)
+    head = gist(pattern(r" (?:for|to|at|in|so|because) ").split(value)[0], FRAME, vague) or claimed
+    is_covered = follows(value, f"{own} {implied} {reasons}", FRAME, vague)
+    return is_covered and head <= stems(f"{own} {implied}")
+
+
+def is_over(value: str, clause: Clause) -> bool:
+    """Whether the clause says that the goal has happened, or is given up."""
+    if clause.stance in ("unreal", "asked", "bygone") or cue(
+        r"yet|still|moved|postponed|rescheduled|changed"
+    ).search(clause.text):
+        return False
+    is_dropped = clause.stance == "denied" and _NOT_WANTED.search(clause.text)
+    is_done = clause.stance in ("past", "stated") and _DONE.search(clause.text)
+    if not (is_dropped or is_done) or _is_anothers(clause.text):
+        return False
+    if pattern(r"(?:he|she|they|you)\b").match(clause.text) and "cancel" not in clause.text:
+        return False
+    if is_done and cue(
+        r"practi[sc]\w+|mock|nervous|worried|studying|prepar\w+|thinking|for|about"
+    ).search(clause.text):
+        return False
+    is_bare = not stems(_DONE.sub("", clause.text)) - stems("good great fine ok easy hard bad")
+    said = clause.prompt if is_bare else clause.text
+    event = EVENT.search(value)
+    shortened = bool(event and pattern(rf"\b(?:my|the|your) {event[0]}\b").search(said))
+    return shortened or follows(value, said, FRAME, _VAGUE)
+
+
+def _lies_ahead(clause: Clause) -> bool:
+    text = clause.text
+    is_taken_for_granted = bool(_MY_EVENT.search(text))
+    if clause.stance == "asked":
+        return is_taken_for_granted and bool(_ASKS_FOR_HELP.search(text))
+    if clause.stance == "denied":
+        is_unready = cue(r"ready|prepared|confident|know how|sure how|sleep").search(text)
+        return is_taken_for_granted and bool(is_unready) and is_own(text)
+    is_impersonal = pattern(r"(?:there|the|next|this|tomorrow|on|in|help|let)\b").match(
+        text
+    ) or EVENT.match(text)
+    if clause.stance not in ("stated", "intended") or not (is_own(text) or is_impersonal):
+        return False
+    if clause.stance == "intended" or _AIM.search(text):
+        return True
+    is_event = EVENT.search(text) and (_COMING.search(text) or find_expression(clause.whole))
+    return bool(is_event) and not _DONE.search(text) and not _HABIT.search(clause.whole)
+
+
+def _is_anothers(text: str) -> bool:
+    if pattern(rf"\b(?:his|her|their|your|\w+'s) (?:\S+ ){{0,2}}{EVENT.pattern}").search(text):
+        return not cue(r"(driver|master|bachelor|week|month|tomorrow|\w+day)'s").search(text)
+    people = [
+        each for each in mentions(text) if each.before.casefold().split()[-1:] in (["my"], ["our"])
+    ]
+    return bool(cue(r"(wants?|helps?|helping) (him|her|them)").search(text)) or any(
+        each.opens_clause
+        or pattern(r"(?:to|prepare|study|pass|with)\b").match(each.after)
+        and cue(r"want|help\w*|need").search(each.before)
+        for each in people
+    )
+
+
+def _sequel(clauses: Sequence[Clause], index: int) -> str:
+    """The clauses that go on about the same thing, such as the answer to "When is it?"."""
+    more = []
+    for clause in clauses[index + 1 : index + 5]:
+        is_bare_date = (found := find_expression(clause.text)) and len(
+            stems(clause.text) - stems(found)
+        ) == 0
+        is_lead = any(each.lead == clause.text for each in clauses[index + 2 : index + 6])
+        if clause.turn != clauses[index].turn and not cue(r"when|date|score").search(clause.prompt):
+            break
+        if clause.stance in ("stated", "intended") and (
+            _REFERS_BACK.match(clause.text) or (is_bare_date and not is_lead)
+        ):
+            more.append(clause.text)
+        elif (
+            EVENT.search(clause.text)
+            or mentions(clause.text)
+            or (
+                clause.stance != "denied"
+                and not cue(r"nervous|worried|scared|excited").search(clause.text)
+                and stems(clause.text)
+            )
+        ):
+            break
+    return " . ".join(more)

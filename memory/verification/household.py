@@ -1,0 +1,98 @@
+"""Checks a pet or family value against the one pet or relative that it is about."""
+
+from collections.abc import Sequence
+
+from memory.verification.beings import Being, is_a, names_in
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import ANIMALS, RELATIVES
+from memory.verification.mentions import Mention, mentions
+from memory.verification.stance import LEARNER, stance_of
+from memory.verification.text import pattern, tidy
+from memory.verification.words import follows, gist, stems
+
+_FRAME = "named called name owns pet keeps got works job old year member total"
+STATUS = pattern(rf"""
+    {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
+    (?P<status>married|engaged|an? only child|a single (?:mother|mom|mum|father|dad|parent))\b""")
+
+
+def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
+    """Who the value is true of. Empty unless every part of it is true of someone."""
+    text = tidy(value)
+    present = [being for being in beings if being.clauses and not being.is_gone]
+    nouns = ANIMALS if kind == "pet" else RELATIVES
+    parts = [mention for mention in mentions(text) if mention.noun in nouns]
+    if not parts:
+        is_named = [being for being in present if follows(value, " ".join(being.names), _FRAME)]
+        return [being for being in is_named if being.kind == kind]
+    found: list[Being] = []
+    for part in parts:
+        matching = [being for being in present if _fits(part, being)]
+        if not _adds_up(part, matching):
+            return []
+        found += matching
+    known = " ".join(_facts(being, text) for being in found)
+    extra = " ".join(part.phrase.split()[-1] + f" {part.count or ''}" for part in parts)
+    return found if gist(text, f"{_FRAME} married") <= stems(f"{known} {extra}") else []
+
+
+def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
+    """The clauses that bear out a value such as "married"."""
+    spouse = pattern(r".*\bmy (?:wife|husband)\b")
+    return [
+        clause
+        for clause in clauses
+        if clause.stance == "stated"
+        and (
+            (STATUS.match(clause.text) and not mentions(clause.text.partition("arried")[2]))
+            and follows(value, clause.text)
+            or (spouse.match(clause.text) and follows(value, "married"))
+        )
+    ]
+
+
+def _fits(part: Mention, being: Being) -> bool:
+    facts = _facts(being, f"{part.phrase} {part.after}")
+    is_kind = (
+        is_a(being.noun, part.noun)
+        or (
+            being.noun in ("pet", "child")
+            and any(_is_said_to_be(part.noun, d) for d, _ in being.details)
+        )
+        or (being.kind == "pet" and _is_said_to_be(part.noun, facts))
+    )
+    names = {name.casefold() for name in names_in(part)}
+    own_names = {name.casefold() for name in being.names} or {
+        detail.casefold().partition(f"{being.noun} ")[2].partition(" ")[0]
+        for detail, _ in being.details
+    }
+    describing = " ".join(part.phrase.split()[:-1])
+    claimed = gist(
+        f"{part.before} {describing} {part.after}", f"{_FRAME} married {part.count or ''}"
+    )
+    is_shared = part.is_plural and being.count == 1  # "two cats, Mimi and Momo"
+    if is_shared:
+        return is_kind and (not names or bool(names & own_names))
+    return is_kind and names <= own_names and claimed <= stems(facts)
+
+
+def _is_said_to_be(noun: str, detail: str) -> bool:
+    return any(
+        is_a(each.noun, noun) and " is " in each.before for each in mentions(detail)
+    ) or bool(pattern(rf"\bis (?:an? )?(?:\w+ ){{0,2}}{noun}\b").search(detail))
+
+
+def _adds_up(part: Mention, matching: Sequence[Being]) -> bool:
+    if not matching or part.count == 1:
+        return bool(matching)
+    counts = [being.count for being in matching]
+    if part.count is None:
+        return counts != [1]
+    return part.count in counts or part.count == sum(count or 0 for count in counts)
+
+
+def _facts(being: Being, value: str) -> str:
+    """What was said of it, in the stance that the value takes: a plan bears out only a plan."""
+    stances = {"stated", stance_of(value)}
+    said = [detail for detail, stance in being.details if stance in stances]
+    return " . ".join([being.phrase, *being.names, *said])

@@ -1,0 +1,140 @@
+"""Finds the people and animals in a clause, and whether each is the learner's own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from memory.verification.lexicon import (
+    ANIMALS,
+    EDIBLE_ANIMALS,
+    JOBS,
+    OTHER_PEOPLE,
+    RELATIVES,
+    singular,
+)
+from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.text import cue, pattern, word_set
+from memory.verification.words import DETERMINERS, FUNCTION_WORDS, stem
+
+# "my": taken for granted ("my dog"). "have": announced ("I have a dog").
+Tie = Literal["my", "have"]
+
+_HAS = pattern(rf"""
+    (?:{LEARNER}|^|my family {ADVERB})(?:(?:have|has)(?: got| adopted| bought| had)?|got|own|keep|adopted
+    |rescued|bought|raise|am having|(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with
+    |(?:am|are) (?:the |a )?(?:\w+ )?(?:owner|mother|mom|mum|father|dad|parents?) (?:of|to)
+    |share (?:\S+ ){{1,3}}with)\b
+    |.*\b(?:gave|bought|got) me\b|(?:there|we) (?:is|are) .{{0,30}}in my (?:family|house|home)
+    |my (?:family|pets?|children|kids)(?: members?)? (?:is|are|:|consists? of|includes?)""")
+_BREAKS_A_LIST = cue(r"""
+    to|for|of|about|like|from|on|in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that
+    |friends?|neighbou?rs?|seen|met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
+_NOT_A_REAL_ONE = cue(r"""
+    future|dream|ideal|imaginary|ex|former|late|dead|favourite|toy|stuffed|plastic|robot|virtual
+    |hot|host|fried|grilled|roast|frozen|computer|wireless""")
+# "dog food" is not a dog.
+_COMPOUND_HEADS = word_set("""
+    food allergy allergies video videos cafe café shop store park show toy toys lover lovers
+    person walker sitter riding race racing hair doctor name business restaurant tattoo picture
+    pictures photo photos poster costume mask shirt t-shirt sticker doll sandwich soup curry salad
+    burger pad company city school friend friends club bite phobia problem peeve project tree
+    calendar book books game mug market band language tongue day""")
+_MEAL = cue(r"dinner|lunch|breakfast|eat|ate|cook\w*|rice|chips|bought|market|supper|meal")
+_STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
+    ", : ; got own keep adopted rescued bought raise named called love like walk feed"
+)
+_ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
+
+
+@dataclass(frozen=True)
+class Mention:
+    noun: str  # Singular, in lower case.
+    phrase: str  # With what describes it, and no determiner: "two older sisters".
+    tie: Tie | None  # None: someone else's, or not a pet or relative at all.
+    opens_clause: bool
+    before: str  # The clause up to this mention, if it is the first.
+    after: str  # The clause from here to the next of the learner's own.
+
+    @property
+    def is_plural(self) -> bool:
+        return self.phrase.casefold().split()[-1].removesuffix("'s") != self.noun
+
+    @property
+    def count(self) -> int | None:
+        first, *rest = self.phrase.split()
+        is_age = bool(rest) and stem(rest[0]) in (stem("year"), stem("month"), stem("week"))
+        if stem(first).isdecimal() and len(first) < 10 and not is_age:
+            return int(stem(first))
+        return None if self.is_plural else 1
+
+
+def mentions(clause: str) -> list[Mention]:
+    tokens = clause.split()
+    spans = [span for index in range(len(tokens)) if (span := _span(tokens, index))]
+    ties: list[Tie | None] = []
+    for position, (start, end) in enumerate(spans):
+        follows_own = bool(ties and ties[-1]) and set(tokens[spans[position - 1][1] : start]) <= {
+            ",",
+            "and",
+        }
+        is_listed = follows_own and start > spans[position - 1][1]
+        ties.append(_tie(tokens, start, end, ties[-1] if is_listed else None))
+    found = []
+    for position, (start, end) in enumerate(spans):
+        following = spans[position + 1][0] if position + 1 < len(spans) else len(tokens)
+        is_job = position + 1 < len(spans) and singular(tokens[spans[position + 1][1] - 1]) in JOBS
+        found.append(
+            Mention(
+                noun=singular(tokens[end - 1]),
+                phrase=" ".join(tokens[start:end]),
+                tie=ties[position],
+                opens_clause=start <= 1,
+                before=" ".join(tokens[:start]) if position == 0 else "",
+                after=" ".join(tokens[end : None if is_job else following]),
+            )
+        )
+    return found
+
+
+def _is_noun(token: str) -> bool:
+    noun = singular(token)
+    return noun in ANIMALS or noun in RELATIVES or noun in OTHER_PEOPLE
+
+
+def _span(tokens: list[str], index: int) -> tuple[int, int] | None:
+    """Where the noun phrase that ends at this token starts and stops."""
+    token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else ""
+    is_possessive = "'" in token
+    if not _is_noun(token) or (index and tokens[index - 1].casefold() in ("named", "called")):
+        return None
+    if not is_possessive and _is_noun(following) and not following.istitle():
+        return None  # "baby girl", "pet rabbit"
+    start = index
+    while start and index - start < 5:
+        previous = tokens[start - 1]
+        if previous.casefold() in _STOPS_A_PHRASE or previous.endswith(("'s", "s'")):
+            break
+        start -= 1
+    return start, index + 1
+
+
+def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Tie | None:
+    noun = singular(tokens[end - 1])
+    before, phrase = " ".join(tokens[:start]), " ".join(tokens[start:end])
+    after = " ".join(tokens[end:])
+    determiner = tokens[start - 1].casefold() if start else ""
+    following = tokens[end].casefold() if end < len(tokens) and "'" not in phrase else ""
+    is_compound = following in _COMPOUND_HEADS and not pattern(r"name\b").match(after)
+    if noun in OTHER_PEOPLE or is_compound or _NOT_A_REAL_ONE.search(phrase):
+        return None
+    if _ONE_OF_MINE.match(after) and not after.casefold().endswith(" own"):
+        return None
+    if determiner in ("my", "our"):
+        return "my"
+    if determiner.endswith(("'s", "s'")) or determiner in DETERMINERS - {"a", "an", "some", "this"}:
+        return None
+    if noun in EDIBLE_ANIMALS and _MEAL.search(" ".join(tokens)):
+        return None
+    has = _HAS.match(before)
+    if has and not _BREAKS_A_LIST.search(before[has.end() :]) and "'s" not in before:
+        return "have"
+    return listed_with

@@ -1,0 +1,160 @@
+"""What a clause says about the learner's work or studies."""
+
+from collections.abc import Sequence
+
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import JOBS, NOT_JOBS, RELATIVES, SCHOOLING, SUBJECTS, singular
+from memory.verification.mentions import mentions
+from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.text import cue, pattern, tidy
+from memory.verification.words import content_words, follows, gist, stem, stems
+
+_WORK_FRAME = "works job employed employee living staff new field industry current"
+_SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject"
+_SCHOOL_VAGUE = "school university degree class"
+
+_ROLE = pattern(rf"""
+    (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)(?! \w+ing\b(?! \w+(?:er|or|ant|ist)\b))
+    |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )as(?! (?:well|much|often|soon)\b)
+    |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as|.*\bbeing(?= an? )) {ADVERB}
+    (?P<role>.+?)(?= (?:at|in|for|with|on|of|to|from|since|by|like|about|now|here|too|so|that|myself)\b| ,|$)""")
+WORKS = pattern(rf"""
+    (?:{LEARNER}|^(?=work))(?:(?:am|are|have {ADVERB}been|started|began|have) {ADVERB})?
+    (?:works?|working|worked|employed|volunteer|serve|intern|interning)\b(?! out| on my| hard$)""")
+_ABOUT_WORK = cue(r"""
+    for a living|(make|earn) (a |my )?(living|money)|professionally|by (profession|trade)|at work
+    |(my|our) (\w+ )?(job|company|office|employer|business|shifts?|firm|workplace|work|shop|career)
+    |(have|got|found|started|accepted|landed|do) (\S+ ){0,4}(job|position|business|internship)|hired|joined
+    |(i|we) (\w+ )?(run|own|manage|lead|head|opened) (a|an|my|our|the|two)|in charge of|responsible for
+    |(i|am|been) (\w+ )?(teach|teaching|sell|translate|design|develop|repair|fix|build|deliver|manage|coach|tutor)
+    |(drive|fly) (\w+ ){0,2}(taxi|taxis|cab|bus|buses|truck|trucks|lorry|train|ambulance|uber|rig|planes)
+    |retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time|part[- ]time
+    |am in (the )?(army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
+_ASKED_ABOUT_WORK = cue(r"what do you do( \?| for (a living|work))|your (job|work|occupation)")
+_NEARBY = cue(
+    r"near|next to|opposite|close to|behind|across|far from|like a|unlike|than|before|after"
+)
+_SCHOOL_STAFF = cue(r"teach\w*|work\w*|job|professor|janitor|pick\w*|drop|drive|live|my students?")
+_LEFT_WORK = pattern(rf"""
+    {LEARNER}(?:(?:have |had )?{ADVERB}(?:quit|left|lost|resigned(?: from)?|changed|stopped(?: working| being)?|retired)
+    |(?:was|got|have been|am) {ADVERB}(?:fired|laid off|sacked|retired|unemployed|made redundant)
+    |(?:am (?:not|no longer)|used to (?:be|work)|(?:do not|no longer|am not) (?:work|working|have))
+    )(?P<what> .*|$)""")
+_LEFT_SCHOOL = pattern(rf"""
+    {LEARNER}(?:(?:have )?{ADVERB}(?:graduated|finished|left|quit|dropped(?: out)?|stopped|changed)
+    |am (?:not|no longer)|used to|do not|no longer)(?P<what> .*|$)""")
+_WHENEVER = "more longer last week month year ago yesterday finally there"
+
+
+def role(text: str) -> str:
+    """What the learner says that they are: "a nurse", unless that is plainly not a job."""
+    found = _ROLE.match(text)
+    words = found["role"].casefold().split() if found else []
+    if not found or singular(words[-1]) in NOT_JOBS | RELATIVES:
+        return ""
+    is_noun = words[0] in ("a", "an", "the") or any(singular(word) in JOBS for word in words)
+    return found["role"] if is_noun or not pattern(r"(?:i|we) (?:\w+ )?am").match(text) else ""
+
+
+def is_about_work(clause: Clause) -> bool:
+    if clause.stance != "stated" or not is_own(clause.text):
+        return False
+    is_answer = bool(_ASKED_ABOUT_WORK.search(clause.prompt))
+    is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole)
+    return bool(is_said or role(clause.text) or is_answer)
+
+
+def is_about_school(clause: Clause) -> bool:
+    is_plan = clause.stance == "intended" and cue("am (studying|training|learning) to").search(
+        clause.text
+    )
+    if not (clause.stance == "stated" or is_plan) or not is_own(clause.text):
+        return False
+    if _SCHOOL_STAFF.search(clause.text) and not cue(r"student|stud(y|ying)").search(clause.text):
+        return False
+    is_for_another = any(mention.tie for mention in mentions(clause.text))
+    learning = cue(r"am (\w+ )?(learning|reading|doing|training)").search(clause.text)
+    return not is_for_another and bool(
+        SCHOOLING.search(clause.whole)
+        or (learning and stems(clause.text) & stems(" ".join(SUBJECTS)))
+    )
+
+
+def is_own(text: str) -> bool:
+    """Whether the clause is about the learner, not about someone else."""
+    first = next(iter(mentions(text)), None)
+    if first and first.opens_clause and not pattern(rf"{LEARNER}|as an? |.*\band i\b").match(text):
+        return False
+    return bool(
+        pattern(r"(?:i|we|my|our|am|work\w*|study\w*|as an?|it)\b|.*\b(?:me|my|being)\b").match(
+            text
+        )
+    ) and not (pattern(r"(?:he|she|they|you|who|his|her|their)\b").match(text))
+
+
+def work_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
+    """The clauses that bear a work value out. Working with doctors is not being one."""
+    relevant = [clause for clause in clauses if is_about_work(clause)]
+    said = {clause: _before_others(clause) for clause in relevant}
+    if not follows(value, " . ".join(said.values()), _WORK_FRAME, "company worker"):
+        return []
+    roles = stems(" . ".join(role(clause.text) for clause in relevant))
+    doings = {
+        stem(word)
+        for text in said.values()
+        for position, word in enumerate(text.split())
+        if singular(word) not in JOBS or position == 1
+    }
+    if not _titles(value) <= roles | doings:
+        return []
+    return [each for each in relevant if gist(value, _WORK_FRAME) & stems(said[each])]
+
+
+def school_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
+    relevant = [clause for clause in clauses if is_about_school(clause)]
+    said = " . ".join(clause.whole for clause in relevant)
+    claimed = gist(value, _SCHOOL_FRAME, _SCHOOL_VAGUE)
+    if "university" in value.casefold() and not stems(said) & stems(
+        "university degree major phd master bachelor undergraduate semester freshman"
+    ):
+        return []
+    if not claimed:
+        return [each for each in relevant if stems(value) and stems(value) <= stems(each.text)]
+    if not claimed <= stems(f"{said} school" if relevant else ""):
+        return []
+    return [each for each in relevant if claimed & stems(f"{each.whole} school")]
+
+
+def has_left(kind: str, value: str, clause: Clause, *, by_name: bool) -> bool:
+    """Whether the clause ends this job or course. Without `by_name`, "I quit my job" will do."""
+    left = (_LEFT_WORK if kind == "work" else _LEFT_SCHOOL).match(clause.text)
+    if not left or clause.stance in ("unreal", "asked"):
+        return False
+    frame = _WORK_FRAME if kind == "work" else _SCHOOL_FRAME
+    what = stems(left["what"]) - stems(_WHENEVER)
+    named = what - stems(frame)
+    if named and named <= stems(value):
+        return True
+    if by_name or (named - stems(_SCHOOL_VAGUE) if kind == "school" else named):
+        return False
+    ends = cue(r"quit|resigned|fired|laid off|sacked|retired|unemployed|redundant")
+    if kind == "school":
+        ends = cue(
+            r"graduated|dropped out|(finished|left|quit) (school|university|college)(?= last|$)"
+        )
+    is_whole = cue(r"(my|that|the|a) job|jobs|student|any more|no longer").search(clause.text)
+    return bool(ends.search(clause.text) or (is_whole and (what or "work" in clause.text)))
+
+
+def _before_others(clause: Clause) -> str:
+    """The clause up to what is only nearby, or is about a relative."""
+    text = _NEARBY.split(clause.text)[0]
+    relative = next((each for each in mentions(text) if each.tie == "my"), None)
+    return f"{text.partition(relative.phrase)[0] if relative else text} {clause.lead}"
+
+
+def _titles(value: str) -> set[str]:
+    """The job titles that a value gives the learner."""
+    own = pattern(r"\b(?:with|for|at|of|to|in)\b(?:(?! as ).)*").sub("", tidy(value))
+    titles = [word for word in content_words(own) if singular(word) in JOBS]
+    return set(map(stem, titles)) - stems(f"{_WORK_FRAME} worker")

@@ -1,0 +1,163 @@
+"""What a clause says that the learner likes, does for pleasure, or has gone off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import PASTIMES
+from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.text import cue, one_of, pattern
+from memory.verification.words import follows, gist, stems
+
+FRAME = """like love enjoy adore prefer fan favourite interest hobby passion passionate crazy keen
+    fond big free spare time fun kind type lot regularly pastime"""
+VAGUE = "music food game sport play watch listen eat drink read go book genre team colour band"
+_ACTIVITIES = stems("play watch listen eat drink read cook make write")
+
+_DEGREE = (
+    rf"{ADVERB}(?:(?:a|an|big|huge|great|real|massive|such|bit|little|more|most|\w+ly) ){{0,4}}"
+)
+_BE = rf"(?:am|are|have {ADVERB}(?:been|become|got|gotten)|got|became|am getting) {_DEGREE}"
+_LIKING = rf"""
+    (?:(?:am|have) {ADVERB})?(?:like|love|enjoy|adore|prefer|dig|fancy|loving|enjoying|live for|live and breathe)
+    |have {ADVERB}(?:liked|loved|enjoyed)|(?:fell|am) in love with
+    |{_BE}(?:(?:crazy|mad|passionate|nuts|wild|enthusiastic|all) (?:about|for)|into|keen on|big on
+    |(?:fan|fun|lover|supporter) of|interest(?:ed|ing)? in|fond of|obsessed (?:with|by)|hooked on|addicted to
+    |fascinated (?:by|with)|sucker for|partial to)
+    |have {_DEGREE}(?:passion|soft spot|weakness|thing|love|interest) (?:for|in)"""
+_FAVOURITE = (
+    r"favourites?|hobby|hobbies|passions?|interests?|obsession|pastime|(?:guilty )?pleasure"
+)
+_SAID = tuple(
+    map(
+        pattern,
+        (
+            rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
+            rf"(?:one of |another )?my (?:\w+ ){{0,2}}(?:{_FAVOURITE})(?: \S+){{0,5}}? (?:is|are|includes?|:) (?P<what>.+)",
+            rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my (?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|jam|thing$)\b",
+            r"(?P<what>.+?) (?:, )?my favourite$",
+            rf"{LEARNER}{_BE}(?P<what>.+?)'? (?:fan|lover|buff|nerd|geek|enthusiast|supporter|addict|freak)\b",
+        ),
+    )
+)
+_LEISURE = cue(r"""
+    (free|spare|leisure) time|for fun|to (relax|unwind)|hobby|hobbies|time off|days? off|for pleasure""")
+_DOES = pattern(rf"""
+    {LEARNER}(?:(?:have {ADVERB}been|started|began|took up|have taken up|am learning|spend (?:\S+ ){{1,5}}?(?=\w+ing))(?: to)? ?)?
+    (?P<what>(?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+|take|support|follow
+    |{one_of(PASTIMES)})\b.*)""")
+_PRAISE = cue(r"""
+    great|fun|amazing|awesome|wonderful|fantastic|delicious|tasty|yummy|best|brilliant|beautiful
+    |interesting|exciting|fascinat\w+|relax\w*|happy|happiest|joy|enjoyable|cool|heaven|perfect|nice
+    |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)|alive
+    |for hours|all the time|all day|every (single )?(day|night|morning|evening|week|weekend|\w+day)""")
+_DISTASTE = cue(r"""
+    hate[sd]?|dislike|detest|boring|bored|awful|terrible|horrible|worst|least|disgusting|afraid
+    |scared|annoy\w+|(tired|sick) of|fed up|have to|must|forced?|stopped|quit|gave up|given up""")
+_SOMEONE_ELSE = pattern(r"""
+    (?:he|she|they|you|your|his|her|their|who|(?:many |most |some )?people|every(?:one|body))\b
+    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you|my \w+))\b|my (?!free|spare|week)""")
+_COMPARED = cue(
+    r"(more |better |rather )?than|over|without|unlike|compared|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
+)
+_POINTS_BACK = pattern(
+    r"(?:(?:it|them|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
+)
+_GONE_OFF = pattern(rf"""
+    {LEARNER}(?:(?:(?:do|am|can) {ADVERB})?(?:not|no longer|no|never) {ADVERB}(?:{_LIKING}|play|do|watch|stand|into|go|listen to|eat
+    |{_DEGREE}(?:fan of|interested in|keen on|crazy about))|hate|dislike|used to (?:like|love|enjoy|play)
+    |(?:have )?(?:stopped|quit|gave up|given up|lost (?:my )?interest in|gone off|went off)
+    |(?:am|got) {ADVERB}(?:tired|bored|sick) (?:of|with))(?: (?P<what>.+)|$)""")
+
+
+@dataclass(frozen=True)
+class Taste:
+    what: str
+    how: Literal["said", "does", "praised"]
+    clause: Clause
+    points_back: bool = False  # "I love it": `what` is the earlier words that "it" may mean.
+
+
+def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
+    for index, clause in enumerate(clauses):
+        if clause.stance != "stated" or _DISTASTE.search(clause.text):
+            continue
+        if said := next(filter(None, (each.match(clause.text) for each in _SAID)), None):
+            what = said["what"] or ""
+            if _POINTS_BACK.match(what):
+                yield Taste(_antecedent(clauses, index), "said", clause, points_back=True)
+            else:
+                yield Taste(_without_the_loser(what, clause.text), "said", clause)
+        elif _SOMEONE_ELSE.match(clause.text):
+            continue
+        elif (does := _DOES.match(clause.text)) and _is_pastime(does["what"], clause):
+            yield Taste(does["what"], "does", clause)
+        elif _PRAISE.search(clause.text) or is_leisure(clause):
+            is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
+            what = _antecedent(clauses, index) if is_pronoun else clause.text
+            yield Taste(_without_the_loser(what, ""), "praised", clause)
+
+
+def is_leisure(clause: Clause) -> bool:
+    return bool(_LEISURE.search(clause.whole) or _LEISURE.search(clause.prompt))
+
+
+def bears_out(value: str, taste: Taste) -> bool:
+    """Watching football does not bear out playing it."""
+    claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
+    if claimed and said and not claimed & said:
+        return False
+    own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
+    return follows(value, own_words, FRAME, VAGUE) and bool(gist(value, FRAME) & stems(taste.what))
+
+
+def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
+    """Disliking horror films is not going off films."""
+    clause = clauses[index]
+    gone_off = _GONE_OFF.match(clause.text)
+    if not gone_off or clause.stance in ("unreal", "asked", "intended"):
+        return False
+    what = cue(r"any more|now|these days|last \w+|\w+ \w+ ago|at all").sub(
+        "", gone_off["what"] or ""
+    )
+    if _POINTS_BACK.match(what.strip()):
+        return follows(value, _antecedent(clauses, index, liked=False), FRAME, VAGUE)
+    items = pattern(r" (?:,|and|or) ").split(what)
+    return any(
+        gist(item, FRAME, VAGUE) == gist(value, FRAME, VAGUE)
+        and (
+            stems(item) & _ACTIVITIES <= stems(value)
+            or "any more" in clause.text
+            or "like" not in clause.text
+        )
+        for item in items
+    )
+
+
+def _is_pastime(what: str, clause: Clause) -> bool:
+    is_listed = not PASTIMES.isdisjoint(what.casefold().split())
+    return is_listed or is_leisure(clause) or bool(cue(r"play\w*|collect\w*|support").match(what))
+
+
+def _category(clause: Clause) -> str:
+    """ "My favourite season is summer" also bears out the word "season"."""
+    found = pattern(r"favourite((?: \w+){1,2})").search(f"{clause.text} {clause.prompt}")
+    kind = pattern(r"(?:kind|sort|type)s? of (\w+)").search(clause.prompt)
+    return " ".join(match[1] for match in (found, kind) if match)
+
+
+def _without_the_loser(what: str, clause: str) -> str:
+    for compared in _COMPARED.finditer(what):
+        if compared[0] != "to" or "prefer" in clause:
+            return what[: compared.start()].strip()
+    return what
+
+
+def _antecedent(clauses: Sequence[Clause], index: int, *, liked: bool = True) -> str:
+    clause, before = clauses[index], clauses[max(index - 3, 0) : index]
+    earlier = [each for each in before if each.turn == clause.turn and stems(each.text)]
+    if not earlier:
+        return clause.prompt if clause.prompt.endswith("?") else ""
+    is_usable = earlier[-1].stance not in ("unreal", "denied") or not liked
+    return earlier[-1].text if is_usable else ""

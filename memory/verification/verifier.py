@@ -1,0 +1,235 @@
+"""Turns proposals into the changes that the learner's own words bear out."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+
+from memory.diff import Change, Kind, Proposal
+from memory.entries import NOTE_BYTES, VALUE_BYTES
+from memory.observations import TagCount
+from memory.profile import Profile
+from memory.tags import Tag
+from memory.text import clean, fits
+from memory.transcript import Turn
+from memory.verification import coursework, goals
+from memory.verification.call import Call
+from memory.verification.clauses import Clause
+from memory.verification.household import described
+from memory.verification.schools import without_school_name
+from memory.verification.sensitive import is_sensitive
+from memory.verification.style import requested_style
+from memory.verification.text import cue, pattern
+from memory.verification.words import follows, gist, stems
+
+SHOWINGS_FOR_A_WEAKNESS = 2
+MOST_PROPOSALS = 200
+
+_ALSO = r"also|another|second|too|as well|on the side|part[- ]time|weekends?|evenings?"
+_CHANGED = (
+    r"now|new|changed?|switched|moved|instead|actually|promoted|became|not|postponed|rescheduled"
+)
+_NOT_PROSE = pattern(r"[<>{}\[\]`|\\]|https?:")
+_NAMELESS = "named called works likes"
+
+
+def verify(
+    proposals: Iterable[Proposal],
+    turns: Sequence[Turn],
+    profile: Profile,
+    *,
+    ended_at: datetime,
+    timezone: str,
+    minor: bool,
+    tag_counts: Mapping[Tag, TagCount] | None = None,
+) -> tuple[Change, ...]:
+    """What may be merged. Requests to forget, or for another style, need no proposal."""
+    verifier = Verifier(Call(turns, profile), ended_at, timezone, minor, tag_counts or {})
+    return verifier.changes(proposals)
+
+
+class Verifier:
+    def __init__(
+        self,
+        call: Call,
+        ended_at: datetime,
+        timezone: str,
+        minor: bool,
+        tag_counts: Mapping[Tag, TagCount],
+    ) -> None:
+        self._call = call
+        self._ended_at = ended_at
+        self._timezone = timezone
+        self._minor = minor
+        self._tag_counts = tag_counts
+
+    def changes(self, proposals: Iterable[Proposal]) -> tuple[Change, ...]:
+        style = requested_style(self._call.clauses)
+        found = [Change(op="add", kind=kind, value=value) for kind, value in style.items()]
+        for proposal in list(dict.fromkeys(proposals))[:MOST_PROPOSALS]:
+            found += self._check(proposal.model_copy(update={"value": clean(proposal.value)}))
+        erased = {(change.kind, change.value) for change in self._call.forgotten}
+        replaced = {(change.kind, change.replaces) for change in found}
+        unique: dict[tuple[Kind, str], Change] = {}
+        for change in found:
+            if (change.kind, change.value) not in (
+                erased | replaced if change.op != "correct" else erased
+            ):
+                unique.setdefault((change.kind, change.value.casefold()), change)
+        return (*self._call.forgotten, *unique.values())
+
+    def _check(self, proposal: Proposal) -> Iterator[Change]:
+        if proposal.kind == "weakness":
+            yield from self._weakness(proposal)
+            return
+        passage = self._call.passage(proposal.evidence)
+        if (
+            not passage
+            or not fits(proposal.value, VALUE_BYTES)
+            or _NOT_PROSE.search(proposal.value)
+        ):
+            return
+        if proposal.op in ("resolve", "forget"):
+            yield from self._resolution(proposal, passage)
+        elif change := self._addition(proposal, passage):
+            yield self._against_the_profile(change, proposal, passage)
+        elif proposal.op == "reinforce":
+            yield from self._passing_mention(proposal, passage)
+
+    def _weakness(self, proposal: Proposal) -> Iterator[Change]:
+        """Code counts the showings. It alone closes a weakness, after correct use in two calls."""
+        tag = "-".join(proposal.value.casefold().replace("_", " ").split())
+        counted = next((count for name, count in self._tag_counts.items() if name == tag), None)
+        is_shown = counted and counted.errors >= SHOWINGS_FOR_A_WEAKNESS
+        if is_shown and proposal.op in ("add", "reinforce"):
+            yield Change(op=proposal.op, kind="weakness", value=tag)
+
+    def _addition(self, proposal: Proposal, passage: list[Clause]) -> Change | None:
+        kind, value = proposal.kind, proposal.value
+        if not self._is_borne_out(kind, value, passage):
+            return None
+        deadline = self._deadline(value) if kind == "goal" else None
+        is_delicate = is_sensitive(value) or any(
+            is_sensitive(aim.text) for aim in self._call.aims_for(value) if kind == "goal"
+        )
+        if kind == "goal" and is_delicate and "interview" in value.casefold():
+            value = "interview practice"
+        if kind == "school" and self._minor:
+            value = without_school_name(value)
+        if not value or not self._may_be_kept(value):
+            return None
+        beings = described(value, kind, self._call.beings) if kind in ("pet", "family") else []
+        confidence = proposal.confidence
+        return Change(
+            op="add",
+            kind=kind,
+            value=value,
+            context=self._context(proposal, passage),
+            deadline=deadline,
+            confidence=min(confidence, 0.9) if confidence is not None and confidence > 0 else 0.9,
+            another=any(being.is_another for being in beings)
+            or (kind == "work" and _says(_ALSO, self._call.support(kind, value))),
+        )
+
+    def _is_borne_out(self, kind: Kind, value: str, passage: list[Clause]) -> bool:
+        match kind:
+            case "open_loop":
+                return coursework.is_open_loop(value, passage)
+            case "topic":
+                return coursework.is_topic(value, self._call.clauses)
+            case "word":
+                spoken = [clause for clause in passage if not clause.is_acted]
+                return coursework.is_studied_word(value, spoken, self._call.tutor_said)
+            case "strength":
+                return coursework.is_strength(value, self._call.clauses)
+        return not set(passage).isdisjoint(self._call.support(kind, value))
+
+    def _may_be_kept(self, text: str) -> bool:
+        return not is_sensitive(text) and not (
+            self._minor and stems(text) & self._call.school_names
+        )
+
+    def _deadline(self, value: str) -> date | None:
+        """The latest that the learner gave for this goal."""
+        dates = (
+            aim.deadline(self._ended_at, self._timezone)
+            for aim in reversed(self._call.aims_for(value))
+        )
+        return next(filter(None, dates), None)
+
+    def _context(self, proposal: Proposal, passage: list[Clause]) -> str | None:
+        """A context that does not follow is dropped, and the fact stays."""
+        context = clean(proposal.context or "")
+        if (
+            not fits(context, NOTE_BYTES)
+            or _NOT_PROSE.search(context)
+            or not self._may_be_kept(context)
+        ):
+            return None
+        if proposal.kind == "topic":
+            return context if coursework.is_topic(context, self._call.clauses) else None
+        said = " . ".join(each.whole for each in passage if each.stance in ("stated", "intended"))
+        return context if follows(context, said, goals.FRAME) else None
+
+    def _against_the_profile(
+        self, change: Change, proposal: Proposal, passage: list[Clause]
+    ) -> Change:
+        """Choose the op. A correction that nothing bears out is only an addition."""
+        kind = change.kind
+        if proposal.op == "correct":
+            old = self._remembered(kind, proposal.replaces or "")
+            if old and self._supersedes(change, old, passage):
+                return change.model_copy(update={"op": "correct", "replaces": old})
+        elif proposal.op == "reinforce" and self._remembered(kind, change.value) == change.value:
+            return change.model_copy(update={"op": "reinforce"})
+        return change
+
+    def _supersedes(self, change: Change, old: str, passage: list[Clause]) -> bool:
+        kind = change.kind
+        if self._call.endings(kind, old) or gist(old, _NAMELESS) <= stems(change.value):
+            return True
+        if kind in ("pet", "family"):
+            return self._call.being_known_as(old) in described(
+                change.value, kind, self._call.beings
+            )
+        if self._call.support(kind, old) or change.another:
+            return False
+        if kind in ("work", "school"):
+            return _says(_CHANGED, passage)
+        return (
+            _says(r"instead|changed?|switched|not", passage)
+            and follows(old, " ".join(each.sentence for each in passage), _NAMELESS)
+            and any(each.stance == "denied" or "instead" in each.text for each in passage)
+        )
+
+    def _resolution(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
+        """Only the learner's own request erases, so a model's `forget` can at most close."""
+        kind = proposal.kind
+        old = self._remembered(kind, proposal.replaces or proposal.value)
+        if not old or set(passage).isdisjoint(endings := self._call.endings(kind, old)):
+            return
+        last = max(clause.place for clause in endings)
+        restated = [
+            each
+            for each in self._call.support(kind, old)
+            if each.place >= last and each not in endings
+        ]
+        if not restated:
+            yield Change(op="resolve", kind=kind, value=old)
+
+    def _passing_mention(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
+        """ "I walked Bruno today" keeps a remembered dog fresh."""
+        old = self._remembered(proposal.kind, proposal.value)
+        being = self._call.being_known_as(old or "")
+        if old and being and not self._call.endings(proposal.kind, old):
+            is_same = follows(" ".join(being.names), old) or not being.names
+            if is_same and not set(passage).isdisjoint(being.clauses):
+                yield Change(op="reinforce", kind=proposal.kind, value=old)
+
+    def _remembered(self, kind: Kind, value: str) -> str | None:
+        """The one entry of the profile that a model means by this value."""
+        values = [entry.value for entry in self._call.profile.lists().get(kind, ())]
+        close = [each for each in values if follows(value, each, _NAMELESS)]
+        return value if value in values else close[0] if len(close) == 1 else None
+
+
+def _says(words: str, clauses: Sequence[Clause]) -> bool:
+    return any(cue(words).search(clause.sentence) for clause in clauses)

@@ -1,0 +1,163 @@
+"""Words what the learner is working on: goals, open loops, hard words and the call's topic."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from memory.dates import find_expression
+from memory.diff import Proposal
+from memory.verification.call import Call
+from memory.verification.coursework import THEMES
+from memory.verification.goals import Aim
+from memory.verification.lexicon import EVENT, JOB, NAMED_EXAMS
+from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.text import cue, pattern
+from memory.verification.words import FUNCTION_WORDS, stems
+from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
+
+MENTIONS_FOR_A_TOPIC = 3
+
+_ALWAYS_A_GOAL = cue(
+    r"exams?|examinations?|tests?|interviews?|presentations?|audition|viva|finals|midterms?"
+)
+_NOT_DESCRIBING = FUNCTION_WORDS | frozenset(
+    """got take taking sit pass passing give giving make big important next first one another new
+    upcoming difficult hard real prepare preparing practise practice attend need want tomorrow ,
+    get win go start finish fail""".split()
+)
+_WANTS = pattern(rf"""
+    (?:{LEARNER}(?:want|need|hope|plan|have|have always wanted|am {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
+    |my (?:\w+ )?(?:goal|dream|aim|plan|ambition) is(?: to)?|{LEARNER}(?:am )?(?:learn|study)(?:ing)? english (?:to|because i want to)) {ADVERB}(?P<aim>.+)""")
+_WORTH_A_GOAL = pattern(rf"""
+    (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
+    |(?:study|work|live|move|go) (?:abroad|overseas)|(?:study|work|live|move) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
+    |(?:get|find) (?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*|(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
+    |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at|feel (?:more )?confident)\b.*
+    |(?:talk|communicate) (?:with|to) (?!you).+|(?:start|open) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
+_MOVING = pattern(rf"{LEARNER}(?:am moving|will move) (?P<where>to \w+|abroad)")
+_LATER = r"next (?:time|lesson|call|class)|another (?:time|day)|later"
+_OPEN_LOOPS = tuple(
+    map(
+        pattern,
+        (
+            rf"(?=.*\b(?:{_LATER})\b).*?\b(?:talk(?: more)? about|practi[sc]e|work on|discuss|continue(?: with)?|learn(?: about)?|go over|try) (?P<what>.+)",
+            r".*\b(?:come|get) back to (?P<what>.+)",
+            rf"{LEARNER}(?:(?:do not|never) know|am not sure|(?:want|need) to (?:learn|know)) (?P<what>how to (?!say|spell|explain$|answer$).+)",
+            rf"{LEARNER}(?:(?:want|need) to (?:practi[sc]e|work on)|need help with|struggle with|have (?:trouble|problems?|difficulty) (?:with|in)) (?P<what>.+)",
+        ),
+    )
+)
+_WORD_QUESTIONS = tuple(
+    map(
+        pattern,
+        (
+            r'what (?:does |do |is )?(?:the word )?(?:" )?(?P<word>[\w-]+(?: [\w-]+)?) (?:" )?means?\b',
+            r'(?:what means?|meaning of|(?:to|you|i) (?:pronounce|spell)|not (?:know|understand) the word) (?:the word )?(?:" )?(?P<word>[\w-]+)(?: ")?(?: [?.,]|$)',
+        ),
+    )
+)
+
+
+def goals(call: Call) -> Iterator[Proposal]:
+    values = [(value, aim.clause) for aim in call.aims if (value := _event(aim) or _ambition(aim))]
+    has_named_exam = any(value.casefold() in NAMED_EXAMS for value, _ in values)
+    for value, clause in values:
+        is_repeat = any(stems(value) < stems(other) for other, _ in values)
+        if not is_repeat and not (has_named_exam and stems(value) == stems("exam")):
+            yield addition("goal", value, clause)
+
+
+def _event(aim: Aim) -> str:
+    tokens = aim.text.split()
+    if named := next((token for token in tokens if token.casefold() in NAMED_EXAMS), None):
+        return named.upper()
+    index = next((i for i in reversed(range(len(tokens))) if EVENT.fullmatch(tokens[i])), None)
+    if index is None:
+        return ""
+    date = find_expression(f"{aim.text} . {aim.more}") or ""
+    is_prepared_for = cue(
+        r"prepar\w+|pass|(study|studying|ready|nervous|worried) (for|about)|goal"
+    ).search(aim.text)
+    is_announced = cue(r"have|got|take|taking|give|giving").search(aim.text) and not tokens[
+        index
+    ].endswith("s")
+    if not date and not (
+        _ALWAYS_A_GOAL.fullmatch(tokens[index]) and (is_prepared_for or is_announced)
+    ):
+        return ""
+    start = index
+    while start and index - start < 2:
+        word = tokens[start - 1].casefold()
+        if word in _NOT_DESCRIBING or word in date.casefold().split() or "'" in word:
+            break
+        start -= 1
+    phrase = " ".join(tokens[start : index + 1])
+    if phrase.casefold() == "interview" and cue(r"job|position|company").search(aim.text):
+        return "job interview"
+    return phrase if start < index or phrase.endswith("s") else with_article(phrase.casefold())
+
+
+def _ambition(aim: Aim) -> str:
+    text = aim.text.removeprefix(f"{aim.clause.lead} , ")
+    if moving := _MOVING.match(text):
+        return f"move {moving['where']}"
+    wants = _WANTS.match(text)
+    worth = _WORTH_A_GOAL.match(wants["aim"]) if wants else None
+    if not worth or (
+        pattern(r".*\b(?:have|going) to (?:speak|talk|work|go)").match(text)
+        and "abroad" not in text
+    ):
+        return ""
+    value = worth[0]
+    if date := find_expression(value):
+        value = value.partition(date)[0]
+    value = pattern(r"^be (?=an? |\w+$)").sub("become ", trimmed(value.partition(" ,")[0]))
+    value = pattern(r"\bmy own\b").sub("a", value).replace(" my ", " ")
+    return (
+        value
+        if 1 < len(value.split()) <= 9 and not cue("you|it|him|her|them").search(value)
+        else ""
+    )
+
+
+def open_loops(call: Call) -> Iterator[Proposal]:
+    for clause in call.clauses:
+        found = next(
+            filter(
+                None,
+                (each.match(text) for each in _OPEN_LOOPS for text in (clause.text, clause.whole)),
+            ),
+            None,
+        )
+        what = trimmed(cue(rf"{_LATER}|,|please|with you").split(found["what"])[0]) if found else ""
+        is_vague = cue("it|this|that|them|you|something").search(what)
+        if (
+            stems(what) - stems("english more speaking")
+            and not is_vague
+            and not _is_a_goal(what, call)
+        ):
+            yield addition("open_loop", pattern(r"^(?:for|about|with) ").sub("", what), clause)
+
+
+def _is_a_goal(phrase: str, call: Call) -> bool:
+    return any(stems(phrase) & stems(_event(aim)) and find_expression(phrase) for aim in call.aims)
+
+
+def words(call: Call) -> Iterator[Proposal]:
+    for clause in call.clauses:
+        for question in _WORD_QUESTIONS:
+            if (found := question.search(clause.sentence)) and stems(found["word"]):
+                yield addition("word", found["word"].casefold(), clause)
+
+
+def topic(call: Call) -> Iterator[Proposal]:
+    """The everyday theme that the learner came back to most."""
+    real = [clause for clause in call.clauses if clause.stance != "unreal"]
+    mentions = [
+        (theme, clause)
+        for clause in real
+        for theme, marks in THEMES.items()
+        if marks & stems(clause.text)
+    ]
+    for theme, count in Counter(theme for theme, _ in mentions).most_common(1):
+        if count >= MENTIONS_FOR_A_TOPIC:
+            yield addition("topic", theme.split()[0], next(c for t, c in mentions if t == theme))

@@ -1,0 +1,93 @@
+"""Words the learner's pets and relatives: "a dog named Bruno", "two older sisters"."""
+
+from collections.abc import Iterator
+
+from memory.diff import Proposal
+from memory.verification.beings import Being, is_a
+from memory.verification.call import Call
+from memory.verification.household import STATUS
+from memory.verification.lexicon import ANIMALS, JOB
+from memory.verification.stance import ADVERB
+from memory.verification.text import cue, pattern, word_set
+from memory.verification.words import stem, stems
+from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
+
+_WORTH_KEEPING = ANIMALS - {"pet"} | word_set("""
+    older younger elder little big twin baby half step black white brown grey gray ginger golden
+    orange german french persian guinea border tropical""")
+# Everyone has these, so only a detail makes them worth remembering.
+_TAKEN_FOR_GRANTED = stems("mother father parent family grandmother grandfather grandparent")
+_OCCUPATION = pattern(rf"""
+    (?:^|who |and )(?:my (?:\S+ ){{1,2}}|he |she |they |both )?{ADVERB}
+    (?:(?:is|are|works as|work as) {ADVERB}(?P<role>(?:an? )?(?:(?!to |my )[\w-]+ ){{0,2}}{JOB}s?)(?![^ ])
+    |(?:works?|is working) (?P<place>(?:at|in|for) [^,]+))""")
+
+
+def pets_and_family(call: Call) -> Iterator[Proposal]:
+    present = [being for being in call.beings if being.clauses and not being.is_gone]
+    for being in present:
+        is_vaguer = any(
+            is_a(other.noun, being.noun) and stem(other.noun) != stem(being.noun)
+            for other in present
+        )
+        if is_vaguer and being.noun in ("pet", "sibling") and not being.names:
+            continue
+        if proposal := _proposal(being):
+            yield proposal
+    for clause in call.clauses:
+        if status := STATUS.match(clause.text):
+            yield addition("family", status["status"], clause)
+
+
+def _proposal(being: Being) -> Proposal | None:
+    value, clause = _value(being), being.clauses[-1]
+    if not being.known_as:
+        return addition(being.kind, value, clause) if value else None
+    is_renamed = not stems(" ".join(being.names)) <= stems(being.known_as)
+    if value and (is_renamed or stems(being.known_as) < stems(value)):
+        return Proposal(
+            op="correct",
+            kind=being.kind,
+            value=value,
+            replaces=being.known_as,
+            evidence=clause.sentence,
+        )
+    return Proposal(op="reinforce", kind=being.kind, value=being.known_as, evidence=clause.sentence)
+
+
+def _value(being: Being) -> str:
+    *describing, noun = being.phrase.split()
+    kept = [word for word in describing if word.casefold() in _WORTH_KEEPING]
+    phrase = " ".join([*kept, noun.casefold().removesuffix("'")])
+    if being.count == 1:
+        phrase = with_article(phrase)
+    elif being.count and describing:
+        phrase = f"{describing[0].casefold()} {phrase}"
+    details = [detail for detail, stance in being.details if stance == "stated"]
+    occupation = _occupation(being, details) if being.kind == "family" else ""
+    if being.names:
+        *others, last = (name[0].upper() + name[1:] for name in being.names)
+        phrase += f" named {', '.join(others)} and {last}" if others else f" named {last}"
+    elif not occupation and stem(being.noun) in _TAKEN_FOR_GRANTED:
+        lives_with = any(
+            cue(r"(i|am) (\w+ )?(live|living) (\S+ ){0,5}with").search(c.text)
+            and c.stance == "stated"
+            for c in being.clauses
+        )
+        return f"lives with {noun.casefold()}" if lives_with else ""
+    return f"{phrase} {occupation}".strip()
+
+
+def _occupation(being: Being, details: list[str]) -> str:
+    found = next(filter(None, map(_OCCUPATION.search, details)), None)
+    if not found or being.noun == "family":
+        return ""
+    if found["role"]:
+        return (
+            f"who is {with_article(found['role'])}"
+            if being.count == 1
+            else f"who are {found['role']}"
+        )
+    place = trimmed(pattern(r" (?:and|near|with|as) ").split(found["place"])[0])
+    verb = "works" if being.count == 1 else "work"
+    return f"who {verb} {place}" if 1 < len(place.split()) <= 5 else ""

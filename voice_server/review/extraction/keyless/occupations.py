@@ -1,0 +1,147 @@
+"""Words the learner's job and studies: "works as a nurse at a hospital", "studies law"."""
+
+from collections.abc import Iterator
+
+from memory.diff import Proposal
+from memory.verification.call import Call
+from memory.verification.clauses import Clause
+from memory.verification.lexicon import JOBS, SUBJECTS, singular
+from memory.verification.occupations import WORKS, is_about_school, is_about_work, role
+from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.text import cue, pattern
+from memory.verification.words import stems
+from voice_server.lesson.inflection import third_person
+from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
+
+_PLACE = pattern(r"""
+    \b(?P<place>(?:at|in|for) (?:(?!(?:as|at|in|for|with|and|near|from|on|to|by|of course)\b)[^\s,]+(?: |$)){1,5})""")
+_NOT_A_WORKPLACE = cue(r"""
+    fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?|weekends?
+    |moment|time|present|now|it|this|that|them|him|her|you|me|while|long|order|general|fact|o'clock|\d+(:\d+)?""")
+_OWN_TRADE = pattern(rf"""
+    {LEARNER}(?:am |have been )?(?:(?P<teach>teach(?:ing)?)(?! (?:my|you|him|her|them|me)\b)
+    |(?P<verb>(?:run|own|manage)(?= (?:an?|my own) (?:\S+ ){{0,2}}(?:shop|store|business|company|restaurant|caf[eé]|bakery|bar|farm|team|hotel|salon|studio|school|agency|firm|startup))
+    |drive(?= an? (?:\w+ )?(?:taxi|cab|bus|truck|lorry|train|ambulance|rig)\b)|sell|\w+(?= .*for a living)))(?P<what> .+|$)""")
+_WITHOUT_A_JOB = pattern(
+    rf"{LEARNER}am {ADVERB}(?P<state>retired|unemployed|self-employed|in the (?:army|navy|marines|military|air force))\b"
+)
+_STUDIES = pattern(rf"""
+    (?:{LEARNER}(?:(?:am|have been) {ADVERB})?(?:study|studying|major|majoring)(?: in| about)?
+    |my (?:major|subject|speciali?ty) is {ADVERB}|.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
+    |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)(?: degree)? in) ?(?P<subject>.+)""")
+_STAGE = r"(?:(?:junior |senior )?high|middle|primary|elementary|secondary|graduate|grad|medical|law|nursing|language) school|university|college|uni|kindergarten"
+_STUDENT = pattern(rf"""
+    (?:{LEARNER}(?:am )?|my job is |.*\bas (?=an? )){ADVERB}
+    (?P<what>(?:an? )?(?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}(?:student|freshman|sophomore|undergraduate|grader))(?![^ ])""")
+_ATTENDS = pattern(rf"""
+    {LEARNER}(?:am {ADVERB}(?:an? (?:senior|junior) )?(?:in|at|attending|going to|studying (?:at|in))|go to|attend|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?(?P<stage>{_STAGE}|school)\b""")
+_GRADE = pattern(rf"""
+    {LEARNER}am {ADVERB}(?:in )?(?:the |my |a )?(?P<grade>(?:\w+(?:st|nd|rd|th)|final) (?:grade|year)|(?:grade|year) (?:\d+|\w+$))\b""")
+
+
+def work(call: Call) -> Iterator[Proposal]:
+    """One value for the whole call, since a profile holds one current job."""
+    clauses = [clause for clause in call.clauses if is_about_work(clause)]
+    roles = [(title, clause) for clause in clauses if (title := _title(clause))]
+    places = [(place, clause) for clause in clauses if (place := _place(clause))]
+    trades = [(trade, clause) for clause in clauses if (trade := _trade(clause))]
+    candidates = []
+    for title, clause in reversed(roles):
+        near = [
+            place
+            for place, other in places
+            if 0 <= other.place - clause.place <= 2 or other.turn == clause.turn
+        ]
+        verb = "" if cue(r"house\w+|homemaker").search(title) else "works as "
+        candidates += [(f"{verb}{title} {place}", clause) for place in near[:1]]
+        candidates.append((f"{verb}{title}", clause))
+    candidates += trades
+    candidates += [(f"works {place}", clause) for place, clause in places]
+    for value, clause in candidates:
+        if call.support("work", value):
+            yield addition("work", value, clause)
+            return
+
+
+def school(call: Call) -> Iterator[Proposal]:
+    for clause in filter(is_about_school, call.clauses):
+        if (student := _STUDENT.match(clause.text)) and " a " not in student["what"]:
+            yield addition("school", with_article(student["what"]), clause)
+        elif grade := _GRADE.match(clause.text):
+            yield addition("school", f"in {grade['grade']}", clause)
+        elif attends := _ATTENDS.match(clause.text):
+            yield addition("school", f"goes to {attends['stage'].casefold()}", clause)
+        if subject := _subject(clause):
+            yield addition("school", f"studies {subject}", clause)
+
+
+def _title(clause: Clause) -> str:
+    said = pattern(r"^(?:an?|the|my) (?:kind of |sort of )?(?:an? )?").sub("", role(clause.text))
+    words = pattern(r" and ").split(trimmed(said))[0].split()
+    last = max((i for i, word in enumerate(words) if singular(word) in JOBS), default=None)
+    is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as").search(clause.text)
+    is_answer = pattern(r"my job is an? |i am an? \w+(?:ist|er|or|ian)$").match(
+        clause.text
+    ) and cue(r"what do you do( \?| for (a living|work))|your job").search(clause.prompt)
+    if last is None and not (is_explicit or is_answer):
+        return ""
+    title = words if last is None or is_explicit else words[: last + 1]
+    is_praise = cue(
+        r"good|bad|great|terrible|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best|awful|your|like|decent|no"
+    )
+    if (
+        not 0 < len(title) <= 4
+        or is_praise.search(" ".join(title))
+        or (last is not None and len(words) > last + 2)
+    ):
+        return ""
+    return with_article(" ".join(title))
+
+
+def _place(clause: Clause) -> str:
+    has_job = cue(r"(have|got|found|accepted|started|landed) (\S+ ){0,4}job|my job is").search(
+        clause.text
+    )
+    if not (WORKS.match(clause.text) or _title(clause) or has_job):
+        return ""
+    for found in _PLACE.finditer(clause.text):
+        place = trimmed(found["place"]).replace(" this ", " a ")
+        if stems(place) and not _NOT_A_WORKPLACE.search(place):
+            return place.replace(" my ", " their ")
+    return "from home" if "from home" in clause.text else ""
+
+
+def _trade(clause: Clause) -> str:
+    if state := _WITHOUT_A_JOB.match(clause.text):
+        return state["state"].casefold()
+    trade = _OWN_TRADE.match(clause.text)
+    if not trade:
+        return ""
+    what = trimmed(pattern(r" (?:,|and|to|with) ").split(trade["what"])[0]).replace("my own", "a")
+    verb = "teach" if trade["teach"] else trade["verb"].casefold()
+    is_clear = (
+        len(what.split()) <= 6
+        and (stems(what) or verb == "teach")
+        and verb not in ("do", "am", "work")
+    )
+    return f"{third_person(verb)} {what}".strip() if is_clear else ""
+
+
+def _subject(clause: Clause) -> str:
+    studies = _STUDIES.match(clause.text)
+    if not studies:
+        return ""
+    subject = trimmed(
+        pattern(r"(?:^| )(?:,|at|in|for|to|with|on|by|and (?!\w+$))(?: |$)").split(
+            studies["subject"]
+        )[0]
+    )
+    words = subject.casefold().split()
+    is_major = cue(r"major\w*|university|college|degree|phd").search(clause.text)
+    is_subject = not SUBJECTS.isdisjoint(words) or any(
+        word.endswith(("ology", "ics")) for word in words
+    )
+    if words == ["english"] and not is_major:
+        return ""  # Every learner does.
+    is_vague = cue(r"hard|it|abroad|very|much|many|lot|this|my").search(subject)
+    return subject if 0 < len(words) <= 4 and (is_major or is_subject) and not is_vague else ""

@@ -1,0 +1,38 @@
+"""Trims a learner's words to a short phrase that reads well on its own."""
+
+from memory.diff import Kind, Proposal
+from memory.verification.clauses import Clause
+from memory.verification.text import cue, pattern
+from memory.verification.words import FUNCTION_WORDS
+
+_TRAILING = cue(r"""
+    very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays|recently
+    |currently|actually|though|tho|really|especially|mostly|mainly|usually|sometimes|often|always|better$
+    |more$|myself|yes|yeah|here|there|again|today|tonight|lately|anyway|either|at the moment|all the time|all day
+    |every \w+|once|twice|since|for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
+    |(in|on|during|at) (my |the )?(free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
+    |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et cetera|(and|or) (stuff|something)
+    |that|so|as long|[:;()]""")
+
+
+def trimmed(text: str) -> str:
+    """The text up to its first aside, without loose words at the end."""
+    words = _TRAILING.split(text.replace('" ', "").replace(' "', ""))[0].split()
+    while (
+        words and words[-1] not in ("IT", "US") and words[-1].casefold() in FUNCTION_WORDS | {","}
+    ):
+        words.pop()
+    return " ".join(words)
+
+
+def with_article(noun_phrase: str) -> str:
+    if cue(r"an?|the|my|our").match(noun_phrase):
+        return noun_phrase
+    is_vowel = pattern(r"(?!uni|eu|one|us)[aeiou]|hour|(?-i:[FHLMNRSX][A-Z])|8|11|18").match(
+        noun_phrase
+    )
+    return f"{'an' if is_vowel else 'a'} {noun_phrase}"
+
+
+def addition(kind: Kind, value: str, clause: Clause) -> Proposal:
+    return Proposal(op="add", kind=kind, value=value.replace(" ,", ","), evidence=clause.sentence)
