@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from memory.tags import Tag
-from voice_server.lesson.grammar import nouns, prepositions, structure, tense, verbs, wording
+from voice_server.lesson.grammar import (
+    articles,
+    plurals,
+    prepositions,
+    structure,
+    tense,
+    verbs,
+    wording,
+)
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
 from voice_server.lesson.grammar.tagger import tag
 from voice_server.lesson.grammar.tokens import tokenise
@@ -50,9 +58,9 @@ def rules(asked: str) -> tuple[Rule, ...]:
         verbs.missing_verb,
         structure.pronouns,
         prepositions.prepositions,
-        nouns.noun_forms,
-        nouns.plurals,
-        nouns.articles,
+        plurals.noun_forms,
+        plurals.plurals,
+        articles.articles,
     )
 
 

@@ -16,6 +16,10 @@ SOMETIMES_COUNTED = wordset("""
     kind sport game class time cake pizza school college experience shape color size part point
     thing order rock line onion war sale service office brother sister night holiday flat case
 """)
+MORE_THAN_ONE = wordset("""
+    two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
+    many several few these those both various
+""")
 TIME_UNITS = wordset("second minute hour day week month year")
 MEASURES = TIME_UNITS | wordset("dollar cent meter metre kilometer kilometre kilo mile inch gram")
 DAYS = wordset("monday tuesday wednesday thursday friday saturday sunday")
@@ -29,6 +33,10 @@ PUBLIC_PLACES = wordset("""
     station store supermarket theater theatre toilet zoo
 """)
 
+PEOPLE = wordset("""
+    mother father mom mum dad sister brother son daughter wife husband friend uncle aunt cousin
+    grandmother grandfather grandma grandpa boyfriend girlfriend boss teacher
+""")
 SUBJECTS = wordset("i he she we they")
 THIRD_PERSON = wordset("he she it everyone everybody someone somebody nobody everything")
 OBJECTS = wordset("me him her us them it you")

@@ -9,9 +9,9 @@ from voice_server.lesson.inflection import wordmap, wordset
 
 _VERB_NEEDS = wordmap("""
     listen:to go:to belong:to depend:on wait:for look:at graduate:from live:in arrive:at come:to
-    reply:to
+    reply:to stay:at
 """)
-_VERB_NEEDS_NONE = wordmap("discuss:about enter:into visit:to marry:with contact:with call:to")
+_VERB_NEEDS_NONE = wordmap("discuss:about enter:into visit:to contact:with call:to")
 _REPLACEMENTS = {
     tuple(wrong.split()): right
     for wrong, right in wordmap("""
@@ -21,11 +21,15 @@ _REPLACEMENTS = {
         scared_from:of dream_with:about dreamed_with:about
     """).items()
 }
-_NOT_A_PLACE = lexicon.TIMES | wordset("""
+_NOT_AN_OBJECT = lexicon.TIMES | wordset("""
     home way lot bit couple times days years weeks hours months minutes weekends mornings nights
     distance route same life lives miles places kind sort other rest little few while right wrong
     everyday back downtown part mile extra step direction summer winter spring autumn half course
+    every last next all turn tables
 """)
+_BARE_PLACES = wordset("school work university college church bed town class")
+_PLACES = wordset("hospital restaurant house city hotel museum party concert apartment market")
+_VEHICLES = wordset("bus train car plane taxi subway bike bicycle")
 _NO_PREPOSITION = wordset("home there here abroad overseas downstairs upstairs somewhere")
 _SKILLS = wordset("english math maths sports cooking swimming singing drawing playing speaking")
 
@@ -45,10 +49,21 @@ def prepositions(sentence: Sentence) -> Iterator[Finding]:
             yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, "at", 1, 1)
         if word in ("in", "on", "at"):
             yield from _of_time(sentence, at)
-        elif word == "since" and sentence.pos(at + 1) == "NUM":
-            span = lexicon.singular(sentence.word(at + 2)) in lexicon.TIME_UNITS
-            if span and sentence.word(at + 3) not in ("ago", "old", "before"):
-                yield Fix(Tag.PREPOSITIONS, at, at + 1, "for", after=2)
+        elif word == "since" and _is_duration(sentence, at + 1):
+            yield Fix(Tag.PREPOSITIONS, at, at + 1, "for", after=2)
+        if word in ("with", "on", "in") and following in _VEHICLES and sentence.ends_phrase(at + 1):
+            if sentence.any_word(at - 4, at, ("go", "goes", "went", "come", "came", "travel")):
+                yield Fix(Tag.PREPOSITIONS, at, at + 1, "by", after=1, sure=word == "with")
+        elif (word, following) == ("by", "walk") and sentence.ends_phrase(at + 1):
+            yield Fix(Tag.PREPOSITIONS, at, at + 2, "on foot")
+        elif word == "on" and following in ("this", "the") and sentence.word(at + 2) == "picture":
+            yield Fix(Tag.PREPOSITIONS, at, at + 1, "in", after=2, sure=False)
+
+
+def _is_duration(sentence: Sentence, at: int) -> bool:
+    unit = lexicon.singular(sentence.word(at + 1)) in lexicon.TIME_UNITS
+    dated = sentence.word(at + 2) in ("ago", "old", "before", "a", "per")
+    return sentence.pos(at) == "NUM" and unit and not dated
 
 
 def _after_verb(sentence: Sentence, at: int) -> Iterator[Finding]:
@@ -67,12 +82,17 @@ def _after_verb(sentence: Sentence, at: int) -> Iterator[Finding]:
         yield Tag.PREPOSITIONS
     elif _VERB_NEEDS_NONE.get(verb) == following:
         has_object = sentence.pos(at + 2) in ("DET", "POSS", "PRON", "NAME", "NOUN")
-        if has_object and verb != "marry" and sentence.pos(at - 1) not in ("DET", "POSS", "ADJ"):
+        if has_object and sentence.pos(at - 1) not in ("DET", "POSS", "ADJ"):
             sure = verb != "enter" and sentence.word(at - 1) not in ("in", "make")
             yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, "", 1, 1, sure)
-    elif verb in ("explain", "say") and following in ("me", "him", "us", "them"):
-        if verb == "explain":
-            yield Fix(Tag.PREPOSITIONS, at + 1, at + 1, "to", 1, 1)
+    elif verb == "explain" and following in ("me", "him", "us"):
+        yield Fix(Tag.PREPOSITIONS, at + 1, at + 1, "to", 1, 1)
+    elif verb in ("go", "come") and following == "in" and sentence.word(at + 2) in _BARE_PLACES:
+        yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, "to", 1, 1, sentence.ends_phrase(at + 2))
+    elif verb in ("go", "come") and sentence.words(at + 1, at + 4) == "back to home":
+        yield Fix(Tag.PREPOSITIONS, at + 2, at + 3, "", 2, 1, sentence.ends_phrase(at + 3))
+    elif verb in ("live", "study", "work", "stay") and _is_duration(sentence, at + 1):
+        yield Fix(Tag.PREPOSITIONS, at + 1, at + 1, "for", 1, 2, sure=False)
     elif needed and sentence.pos(at - 1) not in ("DET", "POSS", "ADJ"):
         yield from _missing(sentence, at, verb, needed)
 
@@ -83,35 +103,33 @@ def _missing(sentence: Sentence, at: int, verb: str, needed: str) -> Iterator[Fi
         if sentence.word(first + 1) not in ("in", "up", "out", "over"):
             yield Fix(Tag.PREPOSITIONS, first, first, needed, 1, 1)
         return
-    head = first
-    while head - first < 4 and sentence.pos(head) in ("DET", "POSS", "ADJ"):
-        head += 1
+    if sentence.pos(first) not in ("DET", "POSS", "NOUN", "NAME"):
+        return
+    head = first + (sentence.pos(first) in ("DET", "POSS"))
+    head += sentence.pos(head) == "ADJ"
+    if sentence.pos(head) not in ("NOUN", "NAME"):
+        return
     while head - first < 4 and sentence.pos(head + 1) in ("NOUN", "NAME"):
         head += 1
     noun = sentence.word(head)
-    if sentence.pos(head) not in ("NOUN", "NAME") or noun.endswith("ing"):
+    if (
+        noun.endswith("ing")
+        or sentence.any_word(first, head + 1, _NOT_AN_OBJECT)
+        or sentence.pos(head + 1) in ("VERB", "MODAL")
+        or sentence.word(at - 1) in ("here", "there")
+        or sentence.pos(at - 1) in ("PUNCT", "NUM")  # "Go Tigers!", "two living legends"
+    ):
         return
-    if sentence.any_word(first, head + 1, _NOT_A_PLACE | {"every", "last", "next", "all", "turn"}):
-        return
-    if sentence.pos(head + 1) in ("VERB", "MODAL") or sentence.word(at - 1) in ("here", "there"):
-        return
-    named = sentence.pos(head) == "NAME" and (sentence.is_name(head) or not lexicon.is_known(noun))
-    place = noun in lexicon.PUBLIC_PLACES or noun in _PLACES
-    if verb in ("go", "come", "live", "arrive"):
-        sure = named or place
-        needed = "in" if verb == "arrive" and named else needed
+    named = sentence.pos(head) == "NAME" and sentence.is_name(head)
+    if verb in ("go", "come", "live", "arrive", "stay"):
+        sure = named or noun in lexicon.PUBLIC_PLACES | _PLACES | _BARE_PLACES
+        needed = "in" if verb in ("arrive", "stay") and named else needed
     else:
         sure = verb != "graduate" and (verb != "look" or sentence.word(first) in ("the", "my"))
-    if first == head and noun in lexicon.PUBLIC_PLACES:
+    if first == head and noun in lexicon.PUBLIC_PLACES | _PLACES:
         needed += " the"
-    if sure or sentence.pos(first) in ("DET", "POSS"):
+    if sure or sentence.pos(first) in ("DET", "POSS", "NAME") or verb == "graduate":
         yield Fix(Tag.PREPOSITIONS, first, first, needed, 1, head - at, sure)
-
-
-_PLACES = wordset("""
-    school work university college church bed hospital restaurant house city country shop hotel
-    museum party concert apartment town market company room village class
-""")
 
 
 def _of_time(sentence: Sentence, at: int) -> Iterator[Finding]:
@@ -121,6 +139,8 @@ def _of_time(sentence: Sentence, at: int) -> Iterator[Finding]:
         if sentence.pos(at + 3) not in ("PUNCT", "CONJ") and sentence.word(at + 3) != "i":
             return
         right, length = "in", 2
+    elif sentence.word(at + 2) == "o'clock":
+        right, length = "at", 2
     elif when.removesuffix("s") in lexicon.DAYS or when == "weekdays":
         right = "on"
     elif when in (lexicon.MONTHS | lexicon.SEASONS) - {"may", "fall"}:
@@ -129,7 +149,7 @@ def _of_time(sentence: Sentence, at: int) -> Iterator[Finding]:
         right = "in"
     elif when in ("last", "next", "every", "this") and sentence.word(at + 2) in _PERIODS:
         if sentence.ends_phrase(at + 2) and sentence.pos(at - 1) not in ("VERB", "GERUND"):
-            sure = when != "this" and sentence.pos(at - 1) != "PARTICIPLE"
+            sure = when != "this" and sentence.pos(at - 1) not in ("PARTICIPLE", "ADJ")
             yield Fix(Tag.PREPOSITIONS, at, at + 1, "", min(at, 1), 2, sure)
         return
     else:

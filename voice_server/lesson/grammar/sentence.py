@@ -12,6 +12,7 @@ from voice_server.lesson.inflection import wordset
 REACH = 8  # No rule looks further than this many tokens, so time is linear in length.
 _PHRASE_PARTS = wordset("NOUN NAME ADJ NUM DET POSS")
 _REPORTING = wordset("think thought know knew guess hope said say says believe mean heard feel")
+_EVERYDAY_VERBS = wordset("work like love live play cook study watch drive help want need sleep")
 _QUANTITIES = wordset("""
     many much few several another other each every next last more most enough such own little less
     any no what which whose certain various whole
@@ -53,6 +54,20 @@ class Sentence:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self.indexes = range(len(tokens))
+        for index in self.indexes:
+            if self._is_verb_taken_for_noun(index):
+                tokens[index].pos = "VERB"
+
+    def _is_verb_taken_for_noun(self, index: int) -> bool:
+        """The tagger expects agreement, so it reads "my sister work in Rome" as two nouns."""
+        return (
+            self.pos(index) in ("NOUN", "PREP", "ADJ")
+            and self.word(index) in _EVERYDAY_VERBS
+            and self.word(index - 1) in lexicon.PEOPLE
+            and self.word(index - 2) in ("my", "his", "her", "our")
+            and self.pos(index - 3) in ("PUNCT", "CONJ", "SUB")
+            and self.pos(index + 1) not in ("VERB", "MODAL", "PUNCT")
+        )
 
     def word(self, index: int) -> str:
         return self.tokens[index].word if index in self.indexes else ""
@@ -85,12 +100,22 @@ class Sentence:
         previous = self.word(index - 1)
         if self.pos(index - 1) == "CONJ":
             joins_nouns = self.pos(index - 2) in ("NOUN", "NAME", "PRON")
-            return previous == "but" or not joins_nouns
+            return previous == "but" or not joins_nouns or self._follows_clause(index - 1)
         return (
             self.pos(index - 1) in ("PUNCT", "SUB", "INTJ")
             or previous in _REPORTING
-            or previous in ("so", "then", "when", "where", "why", "now", "maybe", "yesterday")
+            or previous
+            in ("so", "then", "only", "when", "where", "why", "now", "maybe", "yesterday")
             or (previous in lexicon.FREQUENCY and self.pos(index - 2) in ("PUNCT", "CONJ"))
+        )
+
+    def _follows_clause(self, conjunction: int) -> bool:
+        """The noun before "and" is the object of a verb, so not half of a subject."""
+        before = self.phrase_start(conjunction - 2) - 1
+        return (
+            self.word(conjunction + 1) in ("he", "she", "it", "we", "they")
+            and self.pos(before) in ("VERB", "PREP", "GERUND")
+            and self.word(before) not in _REPORTING
         )
 
     def phrase_start(self, head: int) -> int:
@@ -157,7 +182,9 @@ class Sentence:
             return Clause(start, subject, verb, None)
         if self.pos(subject) != "NOUN":
             return None
-        known = lexicon.is_singular(who) or lexicon.is_plural(who)
+        counted = self.any_word(start, subject, lexicon.MORE_THAN_ONE)
+        one = self.any_word(start, subject, ("a", "one", "this", "every", "each"))
+        known = not counted if lexicon.is_singular(who) else lexicon.is_plural(who) and not one
         return Clause(start, subject, verb, lexicon.is_singular(who) if known else None)
 
     def is_inverted(self, subject: int) -> bool:

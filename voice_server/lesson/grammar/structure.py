@@ -10,7 +10,7 @@ from voice_server.lesson.inflection import wordmap, wordset
 _PEOPLE = lexicon.SUBJECTS | {"you"}
 _ANY = wordmap("nothing:anything nobody:anybody nowhere:anywhere")
 _SUBJECT_FORM = wordmap("me:I him:he them:they us:we")
-_RELATIVES = wordset("name mother father brother sister friend family wife husband house job hobby")
+_OWNED = lexicon.PEOPLE | wordset("name family house job hobby")
 _NEEDS_OBJECT = wordset("like love enjoy buy want use recommend")
 _COLOURS = wordset("red blue green black white yellow brown pink big small new beautiful")
 
@@ -53,7 +53,7 @@ def questions(sentence: Sentence) -> Iterator[Finding]:
             if not (at == subject + 2 and verb in lexicon.MODALS)
         ) or sentence.any_word(subject, len(sentence.tokens), (",",)):
             return  # "What you need is a rest."
-        sure = opener != "when" and (last == "?" or who == "you")
+        sure = opener != "when" and who != "i" and (last == "?" or who == "you")
         quoted = subject - start
         if verb in (lexicon.FINITE_BE | lexicon.MODALS) - {"'s"}:
             yield Fix(Tag.QUESTIONS, subject, subject + 2, f"{verb} {who}", quoted, 1, sure)
@@ -124,7 +124,7 @@ def pronouns(sentence: Sentence) -> Iterator[Finding]:
     for at in sentence.indexes:
         word, following = sentence.word(at), sentence.word(at + 1)
         opens = at == 0 or sentence.word(at - 1) in ("because", "but")
-        if word in lexicon.POSSESSIVE and following in _RELATIVES and opens:
+        if word in lexicon.POSSESSIVE and following in _OWNED and opens:
             if sentence.pos(at + 2) == "VERB":
                 yield Fix(Tag.PRONOUNS, at, at + 1, lexicon.POSSESSIVE[word], after=1)
         elif word in lexicon.OBJECT_FORM and sentence.word(at + 1) in (".", "?", "!", ""):

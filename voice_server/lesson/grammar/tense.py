@@ -14,7 +14,9 @@ _LAST = lexicon.TIMES | lexicon.MONTHS | lexicon.SEASONS | wordset("christmas va
 _PRESENT = lexicon.FREQUENCY | wordset("""
     now nowadays today tomorrow every everyday still since next currently tonight if whenever will
 """)
-_COMMENTS = wordset("think know mean guess remember hope believe suppose forget see wish recommend")
+_COMMENTS = wordset(
+    "think know mean guess remember hope believe suppose forget see wish recommend beg thank"
+)
 _PAST_QUESTION = re.compile(
     r"\b(?:did (?:you|he|she|they|it|your|the)|how was|what happened|were you|yesterday"
     r"|last (?:night|week|weekend|month|year|summer|time))\b"
@@ -29,11 +31,14 @@ class Timeline:
         question = next((s for s in reversed(sentences(asked)) if s.endswith("?")), asked).lower()
         about_now = re.search(r"\b(?:do|does|are|is|will|would|have) (?:you|your|it)\b", question)
         self._answering_past = bool(_PAST_QUESTION.search(question)) and not about_now
-        self._past_run = 0  # How far the latest clauses lean to the past.
+        self._dated = False  # A time word in this sentence put an earlier clause in the past.
+        self._past_run = (
+            3 if self._answering_past else 0
+        )  # How far the latest clauses lean to the past.
 
     def past_tense(self, sentence: Sentence) -> Iterator[Finding]:
         clauses = sentence.clauses
-        quoting = False
+        quoting = self._dated = False
         for position, clause in enumerate(clauses):
             previous = clauses[position - 1] if position else None
             following = clauses[position + 1] if position + 1 < len(clauses) else None
@@ -50,7 +55,7 @@ class Timeline:
         word = sentence.word(clause.verb)
         base = lexicon.verb_base(word)
         if lexicon.is_past(word) or word == "could":
-            self._past_run = min(self._past_run + 2, 4)
+            self._past_run = min(self._past_run + 2, 5)
             yield Tag.PAST_TENSE
             yield from _joined_verb(sentence, clause.verb, stop)
             return
@@ -65,25 +70,38 @@ class Timeline:
             return
         action = base not in lexicon.STATES and base != "do"
         personal = sentence.word(clause.subject) in lexicon.SUBJECTS
-        if _dated_before(sentence, clause, previous, start):
-            sure = base != "be" or personal or sentence.word(clause.subject) in ("it", "there")
-        elif _dated_after(sentence, clause, stop):
-            sure = action or (base == "have" and personal)
+        owned = sentence.word(clause.start) == "my"
+        dated = _dated_before(sentence, clause, previous, start)
+        if dated:
+            sure = personal or owned or sentence.word(clause.subject) in ("it", "there")
+        elif dated := _dated_after(sentence, clause, stop):
+            sure = (personal or owned) and (action or base == "have")
         elif self._answering_past and previous is None and (personal or base == "be"):
             sure = action and sentence.word(clause.subject) in ("i", "we")
-        elif self._past_run >= 2 and base not in lexicon.LIKING:
-            self._past_run -= 1
-            if sentence.word(clause.subject) in ("you", "that", "this"):
-                return
-            sure = False
+        elif self._continues_story(sentence, clause, previous, base):
+            # "He go" is wrong in any tense, and the story says which was meant.
+            sure = personal and bool(clause.third_person) and word == base and action
+            sure = sure or (personal and action and self._dated and previous is not None)
         else:
             self._past_run = max(self._past_run - 1, 0)
             return
+        self._dated = self._dated or dated
         if sure:
             self._past_run = max(self._past_run, 3)
         yield _to_past(sentence, clause, base, sure=sure)
         if sure:
             yield from _joined_verb(sentence, clause.verb, stop)
+
+    def _continues_story(
+        self, sentence: Sentence, clause: Clause, previous: Clause | None, base: str
+    ) -> bool:
+        subject = sentence.word(clause.subject)
+        if base in lexicon.LIKING or subject in ("you", "that", "this"):
+            return False
+        if base not in lexicon.STATES and base != "do":
+            return self._past_run >= 1
+        after_past = previous is not None and lexicon.is_past(sentence.word(previous.verb))
+        return self._past_run >= (2 if after_past or subject in ("he", "she", "they") else 4)
 
 
 def _past_time_at(sentence: Sentence, at: int) -> bool:
@@ -138,12 +156,14 @@ def _joined_verb(sentence: Sentence, first: int, stop: int) -> Iterator[Fix]:
     """The second verb of "I went home and cook dinner"."""
     if lexicon.verb_base(sentence.word(first)) in ("be", "do") or sentence.pos(first) == "MODAL":
         return
+    personal = sentence.word(sentence.skip_adverbs(first - 1, -1)) in lexicon.SUBJECTS
     for at in range(first + 1, stop):
         word = sentence.word(at)
         if sentence.pos(at) in ("VERB", "TO", "MODAL", "SUB", "WH"):
             joined = sentence.word(at - 1) == "and" or sentence.words(at - 2, at) == "and then"
             if joined and lexicon.is_plain_verb(word) and word not in lexicon.STATES - {"have"}:
-                sure = sentence.pos(at + 1) in ("DET", "POSS", "PRON", "NOUN", "PREP", "ADV")
+                has_object = sentence.pos(at + 1) in ("DET", "POSS", "PRON", "NOUN", "NAME")
+                sure = personal and (has_object or word in ("go", "come", "talk", "listen"))
                 yield Fix(Tag.PAST_TENSE, at, at + 1, inflection.past(word), 1, 1, sure)
             if not (joined and sentence.pos(at) == "VERB"):
                 return

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from dataclasses import replace
+
 from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
@@ -29,6 +31,8 @@ def agreement(sentence: Sentence) -> Iterator[Finding]:
             yield from _there_is(sentence, clause)
         elif clause.third_person is not None and sentence.pos(clause.verb) != "MODAL":
             yield from _agrees(sentence, clause)
+    for phrase in sentence.noun_phrases:
+        yield from _after_who(sentence, phrase.head)
     for at in sentence.indexes:
         pair = sentence.word(at), sentence.word(at + 1)
         asks = sentence.pos(at - 1) in ("PUNCT", "WH") and sentence.pos(at + 2) == "VERB"
@@ -73,6 +77,16 @@ def _agrees(sentence: Sentence, clause: Clause) -> Iterator[Finding]:
         sure = plain and clear_verb and not listed
     after = 2 if sentence.word(at + 1) == "not" else 0
     yield Fix(Tag.AGREEMENT, at, at + 1, right, at - clause.start, after, sure)
+
+
+def _after_who(sentence: Sentence, head: int) -> Iterator[Fix]:
+    """The verb in "people who likes". An earlier noun may be its subject, so this is unsure."""
+    noun, verb = sentence.word(head), head + 2
+    known = lexicon.is_singular(noun) or lexicon.is_plural(noun)
+    if known and sentence.word(head + 1) in ("who", "which") and sentence.pos(verb) == "VERB":
+        for finding in _agrees(sentence, Clause(head, head, verb, lexicon.is_singular(noun))):
+            if isinstance(finding, Fix):
+                yield replace(finding, sure=False)
 
 
 def _there_is(sentence: Sentence, clause: Clause) -> Iterator[Finding]:
@@ -128,7 +142,11 @@ def _after_helper(sentence: Sentence, at: int) -> Iterator[Finding]:
             yield Fix(Tag.VERB_FORMS, verb, verb + 1, "", verb - at, 1)
     elif word == base or lexicon.listed_as(word, "v") and word not in ("saw", "found", "fell"):
         yield Tag.VERB_FORMS
-    elif base and base != "be" and (sentence.pos(verb) in ("VERB", "PARTICIPLE") or verb == at + 1):
+    elif (
+        base not in (None, "be", "bear")
+        and base
+        and (sentence.pos(verb) in ("VERB", "PARTICIPLE") or verb == at + 1)
+    ):
         if sentence.word(at) in ("do", "does") and lexicon.is_past(word) and verb == at + 2:
             yield Fix(Tag.VERB_FORMS, verb, verb + 1, base, verb - at, sure=False)
         else:
@@ -244,24 +262,31 @@ def missing_verb(sentence: Sentence) -> Iterator[Finding]:
         word, kind = sentence.word(rest), sentence.pos(rest)
         if sentence.pos(rest + 1) in ("VERB", "MODAL") or word in ("both", "all", "each"):
             continue
+        is_verb = lexicon.verb_base(word) is not None
         adjective = kind == "ADJ" and lexicon.listed_as(word, ADJECTIVE)
         if owned:
             missing = adjective and sentence.word(at + 1) in lexicon.DEGREE
             missing = missing or (who == "name" and kind == "NAME")
         else:
             missing = (
-                (adjective and (not lexicon.listed_as(word, "v") or word in _FEELINGS))
+                (
+                    adjective
+                    and (word not in _ALSO_ADVERBS or rest > at + 1)
+                    and (word in _FEELINGS or not is_verb)
+                )
                 or (word in ("a", "an", "from") and rest == at + 1)
-                or (kind == "GERUND" and who != "it")
+                or (kind == "GERUND" and who != "it" and sentence.word(rest + 1) != "to")
                 or sentence.words(rest + 1, rest + 3) == "years old"
             )
         be = _BE_FOR.get(who, "is")
         if missing:
-            yield Fix(Tag.MISSING_VERB, at + 1, at + 1, be, at + 1 - start, rest - at)
+            sure = not sentence.any_word(start - 2, rest, lexicon.FREQUENCY) or adjective
+            yield Fix(Tag.MISSING_VERB, at + 1, at + 1, be, at + 1 - start, rest - at, sure)
         elif word in lexicon.COUNTABLE and who in ("i", "he", "she") and rest == at + 1:
             if not lexicon.verb_base(word) and sentence.pos(rest + 1) == "PUNCT":
                 words = f"{be} {lexicon.indefinite_article(word)}"
                 yield Fix(Tag.MISSING_VERB, rest, rest, words, 1, 1)
 
 
+_ALSO_ADVERBS = wordset("first last sure only just still best better alone kind pretty sudden")
 _FEELINGS = wordset("tired busy fine free")

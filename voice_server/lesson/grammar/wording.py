@@ -41,7 +41,9 @@ def comparatives(sentence: Sentence) -> Iterator[Finding]:
             ) not in ("a", "the")  # "More old people."
             if counts_things or sentence.word(at - 2) in ("any", "no", "once", "and"):
                 continue
-            if sentence.pos(at) in ("ADJ", "ADV"):
+            if sentence.pos(at) in ("ADJ", "ADV") and not (
+                previous == "most" and word[-2:] == "er"
+            ):
                 form = word if graded else inflection.degrees(word)[previous == "most"]
                 yield Fix(Tag.COMPARATIVES, at - 1, at + 1, form)
         elif sentence.word(at + 1) == "than" and sentence.pos(at) == "ADJ":
