@@ -25,6 +25,8 @@ class Llama:
         params.n_parallel = slots
         params.n_ctx = slots * CONTEXT_TOKENS
         params.n_batch = params.n_ubatch = BATCH_TOKENS
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        params.cache_type_k = xllamacpp.ggml_type.GGML_TYPE_Q8_0  # Both are faster on a CPU.
         params.cache_ram_mib = 0
         params.cache_idle_slots = False
         params.fit_params = False

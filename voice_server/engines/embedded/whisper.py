@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,16 @@ from tokenizers import Tokenizer
 
 from voice_server.engines.embedded.spectrum import FRAMES_PER_SECOND, Samples, log_mel, seconds
 from voice_server.engines.embedded.workers import compute_threads
-from voice_server.engines.protocols import EngineError
+from voice_server.engines.protocols import HEARING_RATE, EngineError
 
 FULL_WINDOW_SECONDS = 30
+SHORTEST_WINDOW_SECONDS = 10  # With less, or with little silence after the speech, it loops.
+SILENCE_AFTER_SECONDS = 4
+LEAD_SAMPLES = HEARING_RATE // 5  # A word at the very start is misheard.
 MAX_TOKENS = 224
 TOKENS_PER_SECOND = 8  # Twice the pace of fast speech.
-SPARE_TOKENS = 12
+SPARE_TOKENS = 8
+SURELY_NO_SPEECH = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,11 +33,16 @@ class Encoded:
 
 @dataclass(frozen=True)
 class Decoded:
-    tokens: list[int]
     text: str
     confidence: float  # The geometric mean of the tokens' probabilities.
     no_speech: float
     ran_on: bool  # It wrote more than anyone could have said in the time.
+
+    @property
+    def is_speech(self) -> bool:
+        """Whisper writes something for any noise, but with little confidence in it."""
+        has_words = any(character.isalnum() for character in self.text)
+        return has_words and self.no_speech < min(SURELY_NO_SPEECH, 2 * self.confidence)
 
 
 class Whisper:
@@ -52,7 +62,15 @@ class Whisper:
         self._start = [self._tokenizer.token_to_id(t) for t in ("<|startoftranscript|>", *task)]
         self._no_timestamps = self._tokenizer.token_to_id("<|notimestamps|>")
 
-    def encode(self, samples: Samples, window_seconds: int) -> Encoded:
+    @cached_property
+    def silence(self) -> Encoded:
+        return self.encode(np.zeros(HEARING_RATE, np.float32))
+
+    def encode(self, samples: Samples, window_seconds: int | None = None) -> Encoded:
+        """The default window is the shortest that is safe. Audio past its end is ignored."""
+        samples = np.pad(samples, (LEAD_SAMPLES, 0))[: FULL_WINDOW_SECONDS * HEARING_RATE]
+        needed = max(SHORTEST_WINDOW_SECONDS, math.ceil(seconds(samples)) + SILENCE_AFTER_SECONDS)
+        window_seconds = window_seconds or min(needed, FULL_WINDOW_SECONDS)
         features = log_mel(samples, window_seconds, self._model.n_mels)[np.newaxis]
         states = self._model.encode(ctranslate2.StorageView.from_array(features))
         return Encoded(states, seconds(samples))
@@ -69,7 +87,6 @@ class Whisper:
         )
         tokens = result.sequences_ids[0]
         return Decoded(
-            tokens,
             self.text(tokens),
             confidence=min(1.0, math.exp(result.scores[0])),
             no_speech=result.no_speech_prob,

@@ -5,7 +5,7 @@ transcriptions. Those tell "lot" from "palm" and drop an r that no vowel follows
 """
 
 import re
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Accent = Literal["british", "american"]
 
@@ -28,63 +28,93 @@ _STRESS_MARKS = {"0": "", "1": "ˈ", "2": "ˌ", NO_MARK: ""}
 _VOWEL_LETTERS = re.compile("[aeiouy]+")
 
 
+class _Place(NamedTuple):
+    """A vowel's likely letters, the phone before it and the two after it."""
+
+    spelled: str
+    previous: str
+    following: str
+    then: str
+
+
 def is_vowel(phone: str) -> bool:
     return phone[-1:].isdigit()
 
 
 def to_ipa(phones: list[str], spelling: str, accent: Accent, *, before_vowel: bool) -> str:
     """Transcribe a word. `before_vowel` says that the next word begins with one."""
-    vowels = [index for index, phone in enumerate(phones) if is_vowel(phone)]
-    letters = dict(zip(vowels, _VOWEL_LETTERS.findall(spelling), strict=False))
+    phones = _restressed(phones)
+    letters = iter(_VOWEL_LETTERS.findall(spelling))
     padded = ["", *phones, "", ""]
     sounds = []
     for index, phone in enumerate(phones):
         previous, _, following, then = padded[index : index + 4]
         vowel_follows = is_vowel(following) if following else before_vowel
-        if not is_vowel(phone):
-            is_silent = phone == "R" and accent == "british" and not vowel_follows
-            sounds.append("" if is_silent else _CONSONANTS.get(phone, phone.lower()))
-            continue
-        spelled = letters.get(index, "")
-        sound = _VOWELS[accent].get(phone) or _VOWELS[accent][phone[:-1]]
-        if phone == "AH0":
-            sound = _weak_vowel(spelled, previous, following, then)
-        elif phone == "IY0" and following and following != "Z":
-            sound = "ɪ"
-        elif accent == "british":
-            sound = _british_vowel(phone[:-1], spelled, previous, following, then) or sound
-        if phone.startswith("ER") and vowel_follows:
-            sound += "ɹ"
-        sounds.append(_STRESS_MARKS[_stress(index, phones, vowels)] + sound)
+        if is_vowel(phone):
+            place = _Place(next(letters, ""), previous, following, then)
+            if accent == "british" and phone.startswith("UW") and _takes_y(place):
+                sounds.append("j")
+            sounds += [_STRESS_MARKS[phone[-1]], _vowel(phone, place, accent)]
+            if phone.startswith("ER") and vowel_follows:
+                sounds.append("ɹ")
+        elif phone == "N" and following in ("K", "G"):
+            sounds.append("ŋ")
+        elif phone != "R" or vowel_follows or accent == "american":
+            sounds.append(_CONSONANTS.get(phone, phone.lower()))
     return "".join(sounds)
 
 
-def _stress(index: int, phones: list[str], vowels: list[int]) -> str:
-    """The voices know a second stress only two or more syllables from the main one."""
-    stress = phones[index][-1]
-    place = vowels.index(index)
-    neighbours = vowels[max(0, place - 1) : place + 2]
-    return NO_MARK if stress == "2" and any(phones[n][-1] == "1" for n in neighbours) else stress
+def _restressed(phones: list[str]) -> list[str]:
+    """The voices know one main stress, and a second only two or more syllables away from it."""
+    vowels = [index for index, phone in enumerate(phones) if is_vowel(phone)]
+    main = max((n for n, index in enumerate(vowels) if phones[index][-1] == "1"), default=None)
+    result = list(phones)
+    for syllable, index in enumerate(vowels):
+        if main not in (None, syllable) and phones[index][-1] in "12":
+            is_beside_main = main in (syllable - 1, syllable + 1)
+            result[index] = phones[index][:-1] + (NO_MARK if is_beside_main else "2")
+    if main is not None and result[-1] in ("IY2", f"IY{NO_MARK}"):
+        result[-1] = "IY0"
+    return result
 
 
-def _weak_vowel(spelled: str, previous: str, following: str, then: str) -> str:
-    if not previous and spelled == "a":
-        return "ɐ"
-    if spelled in ("i", "y") and following != "L":
+def _vowel(phone: str, place: _Place, accent: Accent) -> str:
+    if phone == "AH0":
+        return _weak_vowel(place)
+    if phone == "IY0" and place.following not in ("", "Z", "D") and not is_vowel(place.following):
         return "ɪ"
-    is_syllabic = following in ("L", "N", "M") and not is_vowel(then)
-    return "ɪ" if spelled == "e" and not is_syllabic else "ə"
+    if accent == "british" and (sound := _british_vowel(phone[:-1], place)):
+        return sound
+    return _VOWELS[accent].get(phone) or _VOWELS[accent][phone[:-1]]
 
 
-def _british_vowel(
-    vowel: str, spelled: str, previous: str, following: str, then: str
-) -> str | None:
-    if following == "R" and not is_vowel(then):
-        return _BRITISH_BEFORE_R.get(vowel)
-    if vowel == "AA" and ("a" not in spelled or previous == "W"):
+def _takes_y(place: _Place) -> bool:
+    """As in "new" and "student"."""
+    return place.previous in ("N", "T", "D") and place.spelled in ("e", "u", "ue")
+
+
+def _weak_vowel(place: _Place) -> str:
+    """The dictionary has one weak vowel, where the voices follow the spelling."""
+    if not place.following or is_vowel(place.previous):
+        return "ə"
+    if not place.previous:
+        return {"a": "ɐ", "u": "ʌ"}.get(place.spelled, "ə")
+    if place.spelled == "u" and place.previous == "Y":
+        return "ʊ"
+    if place.following in ("L", "N", "M") and not is_vowel(place.then):
+        return "ə"
+    is_ending = place.following in ("D", "Z", "JH") and not place.then
+    return "ɪ" if is_ending or place.spelled in ("e", "i", "y") else "ə"
+
+
+def _british_vowel(vowel: str, place: _Place) -> str | None:
+    if place.following == "R" and vowel in _BRITISH_BEFORE_R:
+        is_short = is_vowel(place.then) and (vowel, place.spelled) in (("EH", "e"), ("IH", "i"))
+        return None if is_short else _BRITISH_BEFORE_R[vowel]
+    if place.following == "R" and not is_vowel(place.then):
+        return None
+    if vowel == "AA" and ("a" not in place.spelled or place.previous == "W"):
         return "ɒ"
-    if vowel == "AO" and spelled == "o" and following != "R":
+    if vowel == "AO" and place.spelled == "o" and place.following != "R":
         return "ɒ"
-    if vowel == "EH" and following == "R" and "a" in spelled:
-        return "eə"
     return None

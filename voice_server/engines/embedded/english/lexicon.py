@@ -2,6 +2,7 @@
 
 import gzip
 from bisect import bisect_left
+from functools import cache
 from importlib.resources import files
 
 from voice_server.engines.embedded.english.letter_to_sound import guess
@@ -13,6 +14,9 @@ _PREFERRED = {
     "ielts": "AY1 EH0 L T S",
     "toefl": "T OW1 F AH0 L",
     "toeic": "T OW1 IH0 K",
+    "because": "B IH0 K AH1 Z",
+    "sometimes": "S AH1 M T AY2 M Z",
+    "every": "EH1 V R IY0",
     "cafe": "K AE0 F EY1",
     "covid": "K OW1 V IH0 D",
     "emoji": "IH0 M OW1 JH IY0",
@@ -125,6 +129,11 @@ class Lexicon:
         if any(phone[-1].isdigit() for phone in phones):
             return phones
         return [phone for letter in letters for phone in self.letter(letter)]  # No vowel: spell it.
+
+
+@cache
+def shared_lexicon() -> Lexicon:
+    return Lexicon()
 
 
 def with_s(phones: Phones) -> Phones:

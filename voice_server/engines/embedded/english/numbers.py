@@ -60,7 +60,7 @@ def two_digits(number: int) -> str:
 
 
 def amount(text: str) -> str:
-    """Read "1,250" or "3.14". Codes, with a leading zero or too long to count, go digit by digit."""
+    """Read "1,250" or "3.14". A code, with a leading zero or very long, goes digit by digit."""
     whole, *decimals = text.replace(",", "").split(".")
     is_code = whole.startswith("0") or len(whole) > (15 if "," in text else 7)
     spoken = digits(whole) if is_code or not whole else cardinal(int(whole))

@@ -5,21 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from voice_server.engines.embedded.english.accent import NO_MARK, Accent, is_vowel, to_ipa
-from voice_server.engines.embedded.english.lexicon import Lexicon, Phones, with_s
+from voice_server.engines.embedded.english.lexicon import Phones, shared_lexicon, with_s
 from voice_server.engines.embedded.english.spoken_form import spoken_form
 
 MAX_PHONEMES = 240  # The voice's memory grows with the length of what it says at once.
 _TOKEN = re.compile(r"(?P<word>[A-Za-z]{1,30}(?:'[A-Za-z]{1,5})?)(?P<joined>-)?|[.,;:?!]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Short words take no stress inside a phrase, or only a light one.
-_UNSTRESSED = set(
-    ["a", "an", "and", "are", "as", "at", "be", "can", "for", "from", "had", "has", "have", "he", "he's", "her", "his", "i", "i'd", "i'll", "i'm", "i've", "if", "in", "is", "it", "it's", "its", "my", "of", "or", "our", "she", "she's", "than", "that", "the", "their", "there", "they", "they're", "to", "was", "we", "we're", "were", "will", "with", "would", "you", "you'll", "you're", "you've", "your"]
-)
-_LIGHTLY_STRESSED = set(
-    ["about", "been", "but", "could", "him", "how", "into", "me", "on", "should", "some", "them", "us", "what", "what's", "when", "where", "which"]
-)
+_UNSTRESSED = (  # noqa: SIM905
+    "a an and are as at be can for from had has have he he's her his i i'd i'll i'm i've if in is "
+    "it it's its my of or our she she's than that the their there they they're to was we we're "
+    "were will with would you you'll you're you've your "
+).split()
+_LIGHTLY_STRESSED = (  # noqa: SIM905
+    "about been but could him how into me on should some them us what what's when where which "
+).split()
 _WEAK_AT_THE_END = {"it", "you", "me", "him", "her", "us", "them"}
 _WEAK_FORMS = {"a": ["AH0"], "an": ["AH0", "N"], "to": ["T", "AH0"]}
+_WEAK_FORMS |= {"and": [f"AE{NO_MARK}", "N", "D"], "of": [f"AA{NO_MARK}", "V"]}
 _WEAK_BEFORE_VOWEL = {"the": ["DH", "IH0"], "to": ["T", "UH0"]}
 _SPELLED_IN_CAPITALS = {"US", "IT", "AI", "ID", "UN", "LA", "OS", "SAT", "CEFR", "UAE", "ETA"}
 
@@ -33,7 +36,7 @@ class _Word:
 class Phonemizer:
     def __init__(self, accent: Accent) -> None:
         self._accent = accent
-        self._lexicon = Lexicon()
+        self._lexicon = shared_lexicon()
 
     def sentences(self, text: str) -> Iterator[str]:
         """Yield IPA for each sentence. A very long one is cut between clauses, or words."""
@@ -64,6 +67,8 @@ class Phonemizer:
                 is_article = word == "A" and not clause and text[token.end() :][:1] == " "
                 if is_article or (is_shouted and not token["joined"]):
                     word = word.lower()
+                elif word == "a" and token["joined"] and text[token.end() + 1 :][:1] == "-":
+                    word = "A"  # As in a-p-p-l-e.
                 clause += self._read(word, previous)
             elif clause:
                 yield clause, token[0]
