@@ -15,6 +15,7 @@ from memory.profile import (
     Ledger,
     PersonalFacts,
     Profile,
+    json_size,
 )
 
 _TYPES: dict[Kind, type[Entry]] = {
@@ -29,6 +30,7 @@ _FLOORS: tuple[dict[Kind, int], ...] = (
     {"word": 12, "like": 4, "interest": 4, "strength": 2},
     {"word": 6, "topic": 4, "like": 2, "interest": 2, "strength": 1, "family": 3},
     dict.fromkeys(CAPS, 1),
+    {kind: 0 for kind in CAPS if kind != "goal"},
 )
 
 
@@ -83,7 +85,7 @@ class Draft:
         excess = Profile.model_construct(**self._assemble(ledger)).size() - MAX_BYTES
         for floors in _FLOORS:
             while excess > 0 and (kind_to_cut := self._longest_above(floors)):
-                excess -= len(self.lists[kind_to_cut].pop().model_dump_json().encode())
+                excess -= json_size(self.lists[kind_to_cut].pop())
         return Profile.model_validate(self._assemble(ledger))
 
     def _longest_above(self, floors: dict[Kind, int]) -> Kind | None:

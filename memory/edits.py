@@ -5,10 +5,11 @@ from enum import Enum
 
 from memory import identity, style
 from memory.base import Frozen
+from memory.conflicts import settle
 from memory.diff import Change, Kind
 from memory.draft import Draft
 from memory.entries import VALUE_BYTES, Entry, Goal
-from memory.facts import Facts, settle
+from memory.facts import Facts
 from memory.marks import Marker
 from memory.merge import is_storable
 from memory.profile import Profile
@@ -51,13 +52,12 @@ def fix(
     secret: bytes,
 ) -> Profile:
     """Change an item in place. Words that the fix takes away are forgotten."""
-    facts = Facts(Draft(profile), Marker(secret), None, at)
-    kind, entry = _find(facts.draft, item_id)
-    fixed = entry.but(fixed_at=at)
+    facts, kind, entry = _open(profile, item_id, at, secret)
+    fixed = entry.but(fixed_at=facts.at)
     if not isinstance(deadline, Keep):
         if kind != "goal":
             raise BadValue("deadline: only a goal has one")
-        fixed = fixed.but(deadline=deadline, dated_at=at)
+        fixed = fixed.but(deadline=deadline, dated_at=facts.at)
     if value is not None and clean(value) != entry.value:
         if kind == "weakness":
             raise BadValue("value: a weakness is measured, so it can be forgotten but not reworded")
@@ -72,8 +72,7 @@ def fix(
 
 
 def forget(profile: Profile, item_id: str, *, at: datetime, secret: bytes) -> Profile:
-    facts = Facts(Draft(profile), Marker(secret), None, at)
-    kind, entry = _find(facts.draft, item_id)
+    facts, kind, entry = _open(profile, item_id, at, secret)
     facts.forget(kind, entry.value, entry.id)
     return facts.draft.finish()
 
@@ -121,10 +120,13 @@ def _item(kind: Kind, entry: Entry) -> Item:
     )
 
 
-def _find(draft: Draft, item_id: str) -> tuple[Kind, Entry]:
-    if found := draft.find(item_id):
-        return found
-    raise UnknownItem("no remembered item has this id")
+def _open(profile: Profile, item_id: str, at: datetime, secret: bytes) -> tuple[Facts, Kind, Entry]:
+    draft = Draft(profile)
+    if (found := draft.find(item_id)) is None:
+        raise UnknownItem("no remembered item has this id")
+    kind, entry = found
+    # An edit comes after what it edits, even if another machine's clock ran ahead.
+    return Facts(draft, Marker(secret), None, max(at, entry.confirmed_at)), kind, entry
 
 
 def _checked(value: str) -> str:

@@ -44,7 +44,8 @@ class Entry(Frozen):
     learned_at: Time
     repeated_at: Annotated[Time | None, OMIT_UNSET] = None
     fixed_at: Annotated[Time | None, OMIT_UNSET] = None
-    one_of_several: Annotated[bool, OMIT_UNSET] = False  # Two dogs, not one dog renamed.
+    one_of_several: Annotated[bool, OMIT_UNSET] = False  # Said together with one of its sort.
+    additional: Annotated[bool, OMIT_UNSET] = False  # "I also work as…": it replaces nothing.
 
     @property
     def confirmed_at(self) -> datetime:

@@ -1,12 +1,13 @@
 """Applies changes to the profile's lists. What was said last wins, whenever it is merged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from memory import identity
+from memory.conflicts import combine, detail, settle
 from memory.diff import Change, Kind
 from memory.draft import Draft
-from memory.entries import NOTE_BYTES, Entry, Goal, Mark, OpenLoop, RecentTopic, Word
+from memory.entries import NOTE_BYTES, Entry, Mark, Word
 from memory.marks import Marker
 from memory.observations import WordCard
 from memory.text import shorten
@@ -22,6 +23,7 @@ class Facts:
     marker: Marker
     session_id: str | None
     at: datetime
+    _stated: dict[tuple[Kind, str], set[str]] = field(default_factory=dict)  # Ids, by slot.
 
     def apply(self, change: Change) -> None:
         match change.op:
@@ -40,15 +42,25 @@ class Facts:
             return None
         new = self._entry(change)
         known = [old for old in self.draft.lists[kind] if identity.same(kind, old.value, value)]
-        if fuller := [old for old in known if _detail(old) > _detail(new)]:
+        if fuller := [old for old in known if detail(old) > detail(new)]:
             known = [max(fuller, key=lambda old: (old.confirmed_at, old.value))]
-        if heir_of and not known:
-            new = new.but(id=heir_of.id, one_of_several=heir_of.one_of_several)
         for old in known:
             self.draft.remove(kind, old.id)
-            new = _combine(change, old, new)
+            new = combine(change, old, new)
+        if heir_of and new.id not in self.draft.first_ids:
+            new = new.but(**heir_of.model_dump(include={"id", "one_of_several", "additional"}))
         self.draft.put(kind, new)
+        if slot := identity.slot(kind, value):
+            self._stated.setdefault((kind, slot), set()).add(new.id)
         return new
+
+    def finish_call(self) -> None:
+        """Two dogs named in one call are two dogs. Any other rival gives way to the latest."""
+        for (kind, _), ids in self._stated.items():
+            together = [entry for entry in self.draft.lists[kind] if entry.id in ids]
+            for entry in together if len(together) > 1 else ():
+                self.draft.put(kind, entry.but(one_of_several=True))
+        settle(self.draft)
 
     def schedule(self, card: WordCard) -> None:
         word = self.state(Change(op="add", kind="word", value=card.word))
@@ -88,7 +100,7 @@ class Facts:
         )
 
     def _entry(self, change: Change) -> Entry:
-        fields: dict[str, object] = {"one_of_several": change.another}
+        fields: dict[str, object] = {"additional": change.another}
         if change.kind == "goal":
             fields["confidence"] = min(1.0, max(0.0, change.confidence))
             if change.deadline:
@@ -142,108 +154,12 @@ class Facts:
             self.forget(kind, value)
 
 
-def settle(draft: Draft) -> None:
-    """Of facts that contradict each other, keep the one said last, under the oldest one's id."""
-    for kind, entries in draft.lists.items():
-        slots: dict[str, list[Entry]] = {}
-        for entry in entries:
-            slot = identity.slot(kind, entry.value)
-            if slot and not (entry.one_of_several and kind in ("pet", "family")):
-                slots.setdefault(slot, []).append(entry)
-        for rivals in slots.values():
-            _keep_latest(draft, kind, rivals)
-
-
-def _keep_latest(draft: Draft, kind: Kind, rivals: list[Entry]) -> None:
-    latest = max(entry.confirmed_at for entry in rivals)
-    winners = [entry for entry in rivals if entry.confirmed_at == latest]
-    # "A nurse" and "at a clinic", said together, both stand when only one is said again.
-    together_since = min((w.learned_at for w in winners if w.one_of_several), default=latest)
-    losers = [
-        entry
-        for entry in rivals
-        if entry.confirmed_at < (together_since if entry.one_of_several else latest)
-    ]
-    for entry in losers:
-        draft.remove(kind, entry.id)
-    if len(winners) > 1:
-        for entry in winners:
-            draft.put(kind, entry.but(one_of_several=True))
-    elif losers and winners[0].id not in draft.first_ids:
-        draft.remove(kind, winners[0].id)
-        draft.put(kind, winners[0].but(id=losers[0].id))
-
-
 def without_trace(kind: Kind, entry: Entry, mark: Mark, marker: Marker) -> Entry:
     """Blank a summary or context that speaks of something forgotten since."""
     note = NOTE_FIELDS.get(kind)
     if note and entry.confirmed_at <= mark.at and marker.is_mentioned(mark, getattr(entry, note)):
         return entry.but(**{note: ""})
     return entry
-
-
-def _combine(change: Change, old: Entry, new: Entry) -> Entry:
-    """One entry for two statements of one fact: the fuller wording and the latest details."""
-    if old.fixed_at and new.confirmed_at <= old.fixed_at:
-        return old
-    kept = _better_worded(change, old, new)
-    statements = [
-        entry
-        for entry in (old, new)
-        # "A dog" does not confirm the dog's name.
-        if identity.slot(change.kind, kept.value) is None or identity.slot(change.kind, entry.value)
-    ]
-    if change.op == "reinforce" and isinstance(old, Goal) and _is_over(old, new):
-        statements = [old]  # Telling how an exam went does not make it a goal again.
-    first = min(
-        (entry for entry in (old, new) if _detail(entry) >= _detail(kept)),
-        key=lambda entry: entry.learned_at,
-    )
-    last = max(entry.repeated_at or entry.learned_at for entry in statements)
-    return old.but(
-        value=kept.value,
-        session_id=first.session_id,
-        learned_at=first.learned_at,
-        repeated_at=last if last > first.learned_at else None,
-        one_of_several=old.one_of_several or new.one_of_several,
-        **_latest_details(old, new),
-    )
-
-
-def _better_worded(change: Change, old: Entry, new: Entry) -> Entry:
-    if (
-        change.op == "correct"
-        and _detail(new) >= _detail(old)
-        and new.learned_at > old.confirmed_at
-    ):
-        return new if identity.terms(new.value) != identity.terms(old.value) else old
-    if old.fixed_at and _detail(new) <= _detail(old):
-        return old
-    return max(old, new, key=lambda entry: (_detail(entry), len(entry.value), entry.value))
-
-
-def _latest_details(old: Entry, new: Entry) -> dict[str, object]:
-    earlier, later = sorted((old, new), key=lambda entry: entry.confirmed_at)
-    match earlier, later:
-        case Goal() as one, Goal() as other:
-            dated = [(goal.dated_at, goal.deadline) for goal in (one, other) if goal.dated_at]
-            dated_at, deadline = max(reversed(dated), key=lambda d: d[0], default=(None, None))
-            confidence = max(one.confidence, other.confidence)
-            return {"deadline": deadline, "dated_at": dated_at, "confidence": confidence}
-        case OpenLoop() as one, OpenLoop() as other:
-            return {"context": other.context or one.context}
-        case RecentTopic(), RecentTopic() as other:
-            return {"summary": other.summary}
-    return {}
-
-
-def _is_over(goal: Goal, mention: Entry) -> bool:
-    has_new_date = isinstance(mention, Goal) and mention.deadline is not None
-    return not has_new_date and bool(goal.deadline and goal.deadline < mention.learned_at.date())
-
-
-def _detail(entry: Entry) -> int:
-    return len(identity.terms(entry.value))
 
 
 def _without(errors: dict[str, int], tag: str) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Recognises what was removed from a profile, from keyed hashes alone."""
 
 import hmac
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from memory import identity
@@ -22,7 +22,8 @@ _ABOUT_THE_LEARNER: tuple[Kind, ...] = (
 
 @dataclass(frozen=True)
 class Marker:
-    secret: bytes
+    secret: bytes = field(repr=False)
+    _known: dict[str, set[str]] = field(default_factory=dict, repr=False)
 
     def mark(self, kind: Kind, value: str, at: datetime, entry: str | None = None) -> Mark:
         name = identity.name(kind, value)
@@ -73,7 +74,9 @@ class Marker:
         return any(self._hash(term) in mark.terms for term in identity.terms(text))
 
     def _terms(self, value: str) -> set[str]:
-        return set(sorted(map(self._hash, identity.terms(value)))[:MARK_TERMS])
+        if value not in self._known:
+            self._known[value] = set(sorted(map(self._hash, identity.terms(value)))[:MARK_TERMS])
+        return self._known[value]
 
     def _group(self, kind: Kind) -> str:
         return self._hash(f"kind {identity.group(kind)}")

@@ -8,7 +8,7 @@ from memory import measures, onboarding, style
 from memory.diff import Change, Diff, Kind, Op
 from memory.draft import Draft, digest
 from memory.entries import VALUE_BYTES, Entry, Goal, Mark
-from memory.facts import Facts, settle
+from memory.facts import Facts
 from memory.marks import Marker
 from memory.profile import KNOWN_CALLS, Profile
 from memory.receipt import Receipt, Remembered, Step, steps_between
@@ -43,7 +43,7 @@ def merge(profile: Profile, diff: Diff, *, secret: bytes) -> Merged:
             style.choose(draft, change.kind, change.value, diff.at)
         elif change.kind != "weakness" or change.op == "forget":
             facts.apply(change)
-    settle(draft)
+    facts.finish_call()
 
     uncapped = {entry.id for entries in draft.lists.values() for entry in entries}
     merged = draft.finish()
@@ -75,9 +75,10 @@ def _is_valid(change: Change) -> bool:
     return is_storable(change.value) or (change.op == "forget" and bool(words(change.value)))
 
 
-def _turn(change: Change) -> bool:
-    """Forgetting, and closing a loop, come last: the call will have named the thing as well."""
-    return change.op == "forget" or (change.op, change.kind) == ("resolve", "open_loop")
+def _turn(change: Change) -> tuple[bool, bool]:
+    """What takes something away comes last, since the call will have named that thing as well."""
+    closes_loop = (change.op, change.kind) == ("resolve", "open_loop")
+    return change.op == "forget", closes_loop or change.op == "correct"
 
 
 def _count_call(draft: Draft, diff: Diff) -> None:

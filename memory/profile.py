@@ -1,5 +1,6 @@
 """The learner's profile. Validation enforces every bound, wherever a profile comes from."""
 
+import json
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -10,7 +11,7 @@ from memory.entries import Digest, Entry, Goal, Mark, OpenLoop, RecentTopic, Tim
 from memory.observations import PauseHabits, WordCard
 from memory.tags import Tag
 
-MAX_BYTES = 15_000  # As compact JSON, which leaves room for a store's spaces within 16 KB.
+MAX_BYTES = 15_900
 CAPS: dict[Kind, int] = {
     "goal": 5,
     "weakness": 5,
@@ -30,8 +31,8 @@ ERROR_CALLS = 5
 TAGS_PER_CALL = 8
 KNOWN_CALLS = 32
 UNDONE_CALLS = 8
-FORGOTTEN_MARKS = 16
-RETIRED_MARKS = 10
+FORGOTTEN_MARKS = 12
+RETIRED_MARKS = 8
 
 Cefr = Literal["A1", "A2", "B1", "B2", "C1", "C2"]
 CEFR: tuple[Cefr, ...] = ("A1", "A2", "B1", "B2", "C1", "C2")
@@ -40,6 +41,11 @@ Cadence = Literal["immediate", "end-of-turn", "summary-only"]
 Pace = Literal["slow", "normal", "fast"]
 Register = Literal["direct", "warm", "playful"]
 Preference = Literal["wants_correction", "preferred_pace", "emotional_register", "more_time"]
+
+
+def json_size(model: Frozen) -> int:
+    """Bytes in the longest usual form of JSON: spaced, and with all but ASCII escaped."""
+    return len(json.dumps(model.model_dump(mode="json")))
 
 
 class LevelSample(Frozen):
@@ -122,7 +128,7 @@ class Profile(Frozen):
         return self
 
     def size(self) -> int:
-        return len(self.model_dump_json().encode())
+        return json_size(self)
 
     def lists(self) -> dict[Kind, tuple[Entry, ...]]:
         facts = self.personal_facts

@@ -1,9 +1,9 @@
 """Takes back one call's diff, and leaves standing whatever was said or fixed after it."""
 
 from memory import identity, measures
+from memory.conflicts import settle
 from memory.draft import Draft, digest
 from memory.entries import Entry, Goal
-from memory.facts import settle
 from memory.marks import Marker
 from memory.profile import UNDONE_CALLS, Profile, StyleSignals
 from memory.receipt import Receipt, Step

@@ -18,7 +18,7 @@ _SOUTHERN_ZONES = re.compile(
 _ANY_DAY = Calendar(date(2001, 1, 1))  # Whether words are a date does not depend on the day.
 _KEYWORD = re.compile(
     r"\d|day|week|fortnight|month|quarter|year|tomorrow|uary|march|april|may|june|july|august|ber"
-    r"|spring|summer|autumn|winter|christmas|easter|halloween|thanksgiving|valentine"
+    r"|spring|summer|autumn|winter|christmas|easter|halloween|thanksgiving|valentine|patrick"
 )
 _TIMES_OF_DAY = frozenset({"morning", "afternoon", "evening", "night"})
 # Ordinary words, which are dates only after a word such as "in".
@@ -27,7 +27,9 @@ _AMBIGUOUS = re.compile(
     r"(?:a|an|one|\d+) may|may (?:a|an|one)",
     re.IGNORECASE,
 )
-_LEAD_INS = frozenset({"in", "on", "at", "by", "until", "till", "before", "for", "is", "within"})
+_LEAD_INS = frozenset(
+    {"in", "on", "at", "by", "until", "till", "before", "for", "is", "from", "over", "within"}
+)
 _ORDINAL = re.compile(r"\d+th(?: day)?")
 _AFTER_A_DAY = frozenset({"", "at", "and", "so", "but", "because", "i", "in", "for", "if"})
 # Beside these, the words are part of something longer: "the Friday before my birthday".
@@ -62,6 +64,7 @@ def _expressions(sentence: str) -> Iterator[str]:
     tokens = list(TOKEN.finditer(sentence))
     words = [token[0].lower() for token in tokens]
     is_keyword = [bool(_KEYWORD.search(normalise(word))) or word in _TIMES_OF_DAY for word in words]
+    can_end = [is_keyword[index] or bool(normalise(word)) for index, word in enumerate(words)]
 
     def beside(index: int, neighbour: int) -> str:
         """The neighbouring word, unless the clause ends between the two."""
@@ -75,9 +78,7 @@ def _expressions(sentence: str) -> Iterator[str]:
     start = 0
     while start < len(tokens):
         for end in reversed(range(start, min(start + MAX_WORDS, len(tokens)))):
-            if not any(is_keyword[start : end + 1]) or (
-                not normalise(words[end]) and not is_keyword[end]
-            ):
+            if not can_end[end] or not any(is_keyword[start : end + 1]):
                 continue
             text = sentence[tokens[start].start() : tokens[end].end()]
             if not re.search(r"[!?;]|[a-z]{5}\. ", text) and _is_date(text):
@@ -89,16 +90,17 @@ def _expressions(sentence: str) -> Iterator[str]:
 
 
 def _stands_alone(text: str, before: str, after: str) -> bool:
-    has_lead_in = before in _LEAD_INS or text.split()[0].lower() in _LEAD_INS
+    first = text.split()[0].lower()
+    has_lead_in = before in _LEAD_INS or first in _LEAD_INS
     if (before in _OPEN_BEFORE and not has_lead_in) or after in _OPEN_AFTER:
+        return False
+    if first == "of" and before in ("day", "days", "week", "weeks", "half", "part"):
         return False
     if _ORDINAL.fullmatch(normalise(text).removeprefix("by ").removeprefix("before ")):
         return after in _AFTER_A_DAY and (has_lead_in or text[-3:-2].isdigit())
-    return has_lead_in or not _AMBIGUOUS.fullmatch(text) or _is_capitalised(text, before)
-
-
-def _is_capitalised(text: str, before: str) -> bool:
-    return bool(before) and text.istitle() and before not in ("named", "called")
+    if text.split()[-1].lower() in _OPEN_AFTER and after:
+        return text.lower().endswith("ago")
+    return has_lead_in or not _AMBIGUOUS.fullmatch(text)
 
 
 def _is_date(text: str) -> bool:

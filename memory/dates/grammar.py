@@ -86,7 +86,7 @@ def _near_day(calendar: Calendar, word: str) -> Span:
     return one_day(calendar.today + (("yesterday", "today", "tomorrow").index(word) - 1) * DAY)
 
 
-@_rule("(STEP) (week|weekend|month|quarter|year)")
+@_rule("(STEP) (week|weekend|workweek|month|quarter|year)")
 def _relative_period(calendar: Calendar, step: str, unit: str) -> Span:
     is_ahead = unit == "weekend" and step == "coming" and calendar.today.weekday() < 5
     return period(unit, calendar.today, 0 if is_ahead else STEPS[step])
@@ -119,6 +119,19 @@ def _weekday(calendar: Calendar, step: str | None, weekday: str) -> Span:
 @_rule(r"(\d) (WEEKDAY) (?:from now|from today|later)")
 def _weekdays_on(calendar: Calendar, number: str, weekday: str) -> Span:
     return one_day(on_or_after(calendar.today + DAY, weekday) + 7 * (int(number) - 1) * DAY)
+
+
+@_rule(r"(\d) weekend (?:from now|from today|later)")
+def _weekends_on(calendar: Calendar, number: str) -> Span:
+    return period("weekend", _weekdays_on(calendar, number, "saturday").first)
+
+
+@_rule(r"week (\d\d?)(?: (YEAR))?")
+def _numbered_week(calendar: Calendar, number: str, year: str | None) -> Span:
+    def make(year: int) -> Span:
+        return period("week", date.fromisocalendar(year, int(number), 1))
+
+    return calendar.yearly(None, year, make)
 
 
 @_rule("(?:next|coming) (LENGTH)(?: time| later| from now)?")
@@ -223,7 +236,8 @@ def _day_of_some_month(calendar: Calendar, weekday: str | None, number: str) -> 
 
 @_rule("(start|mid|end|later|rest|earlier) (.+)")
 def _part(calendar: Calendar, part: str, rest: str) -> Span | None:
-    whole = calendar.read(f"this {rest}" if rest in ("week", "month", "quarter", "year") else rest)
+    is_bare = rest in ("week", "workweek", "month", "quarter", "year")
+    whole = calendar.read("today" if rest == "day" else f"this {rest}" if is_bare else rest)
     if whole is None:
         return None
     if part == "earlier" and whole.first <= calendar.today:
@@ -233,7 +247,7 @@ def _part(calendar: Calendar, part: str, rest: str) -> Span | None:
     last = whole.first + (whole.last - whole.first) * (2 if part == "mid" else 1) // 3
     if rest in MONTH_NAMES and last < calendar.today:
         raise Unclear("this month's has passed, and next year's is unlikely")
-    return Span(last, last, "part")
+    return Span(whole.first if part == "start" else last, last, "part")
 
 
 @_rule(r"(\d\d?th|last) (?:(\d) )?(day|week|weekend|month|quarter|half|WEEKDAY)(?: (.+))?")
@@ -262,7 +276,10 @@ def _day_in_month(calendar: Calendar, number: str, month: str) -> Span | None:
 @_rule("(week|weekend) (?:start )?(.+)")
 def _week_of(calendar: Calendar, unit: str, rest: str) -> Span | None:
     span = calendar.read(rest)
-    return period(unit, span.first) if span and span.unit in ("day", "week") else None
+    if span is None or span.unit not in ("day", "week"):
+        return None
+    is_long_weekend = unit == "weekend" and span.unit == "day" and span.first.weekday() < 2
+    return period(unit, span.first, -is_long_weekend)  # A Monday's weekend is the one before.
 
 
 @_rule("(WEEKDAY) (after|before) (.+)")
@@ -274,7 +291,7 @@ def _weekday_beside(calendar: Calendar, weekday: str, side: str, rest: str) -> S
     )
 
 
-@_rule("(?:(?:this|next|coming) )?(WEEKDAY) (.+)")
+@_rule("(?:(?:this|next|coming) )?(WEEKDAY) (?!WEEKDAY)(.+)")
 def _weekday_in(calendar: Calendar, weekday: str, rest: str) -> Span | None:
     span = calendar.read(rest)
     if span is None or span.unit not in ("day", "week", "weekend", "weeks on"):

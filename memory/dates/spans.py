@@ -31,6 +31,9 @@ HOLIDAYS: dict[str, Callable[[int], date]] = {
     "new year eve": lambda year: date(year, 12, 31),
     "new year": lambda year: date(year, 1, 1),
     "valentine": lambda year: date(year, 2, 14),
+    "patrick": lambda year: date(year, 3, 17),
+    "april fool": lambda year: date(year, 4, 1),
+    "april fools": lambda year: date(year, 4, 1),
     "halloween": lambda year: date(year, 10, 31),
     "good friday": lambda year: easter(year) - 2 * DAY,
     "easter monday": lambda year: easter(year) + DAY,
@@ -56,6 +59,9 @@ def period(unit: str, day: date, step: int = 0) -> Span:
     if unit == "weekend":
         sunday = period("week", day, step).last
         return Span(sunday - DAY, sunday, unit)
+    if unit == "workweek":
+        monday = period("week", day, step).first
+        return Span(monday, monday + 4 * DAY, "week")
     first = {
         "day": day,
         "week": day - day.weekday() * DAY,
@@ -83,7 +89,7 @@ def in_week_of(day: date, weekday: str, step: int = 0) -> Span:
 def split(whole: Span, unit: str) -> list[Span]:
     days = [whole.first + n * DAY for n in range((whole.last - whole.first).days + 1)]
     if unit == "half":
-        middle = days[(len(days) - 1) // 2 - 2 * (whole.unit == "year")]
+        middle = date(whole.first.year, 6, 30) if whole.unit == "year" else days[len(days) // 2 - 1]
         return [Span(whole.first, middle, unit), Span(middle + DAY, whole.last, unit)]
     # A week belongs to the month that has its Thursday, as in ISO 8601.
     anchor = {"week": "thursday", "weekend": "saturday"}.get(unit, unit)

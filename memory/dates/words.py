@@ -6,6 +6,7 @@ MONTHS = "january february march april may june july august september october no
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 UNITS = "day|week|fortnight|month|quarter|year"
 
+_WEEKDAY = WEEKDAYS.replace(" ", "|")
 _SMALL = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -21,7 +22,7 @@ _SPELLINGS = {
     # The underscore marks a spelled-out ten, which the next word may complete.
     **{word: f"{n}0_" for n, word in enumerate(_TENS.split(), 2)},
     **{name[:3]: name for name in f"{MONTHS} {WEEKDAYS}".split()},
-    **{f"{name}s": name for name in f"{WEEKDAYS} weekend {UNITS.replace('|', ' ')}".split()},
+    **{f"{name}s": name for name in UNITS.split("|")},
     "twentieth": "20th",
     "thirtieth": "30th",
     "sept": "september",
@@ -48,6 +49,9 @@ _SPELLINGS = {
     "early": "start",
     "middle": "mid",
     "late": "end",
+    "remainder": "rest",
+    "remaining": "rest",
+    "weekends": "weekend",
     "until": "by",
     "till": "by",
     "a": "1",
@@ -65,7 +69,18 @@ _REWRITES = [
         (r"\b(?:1 )?couple(?: of)?\b", "2"),
         (r"\bhalf 1 year\b", "6 month"),
         (r"\b1 year and 1 half\b", "18 month"),
-        (r"\bno later than\b", "by"),
+        (r"\b(month) and 1 half\b", r"\1 15 day"),
+        (r"\b(week|month|year) end\b(?! of)", r"end \1"),
+        (rf"\b(\d (?:{_WEEKDAY}))s\b", r"\1"),  # Without a number, "Fridays" is a habit.
+        (rf"\b(1 week|1 fortnight) (?:on (?={_WEEKDAY})|(?=tomorrow|today))", r"\1 from "),
+        (r"\b(today|tomorrow) week$", r"1 week from \1"),
+        (r"\b(\d\d?) in (?=[a-z])", r"\1 points "),  # "I need 7 in June."
+        (r"\b(?:no later than|on or before|as (?:end|start|soon) as)\b", "by"),
+        (r"\b(?:this time|this day|same day|same time) next (?=week|month|year)", "next 1 "),
+        (r"\b(?:next|coming) day\b", "tomorrow"),
+        (r"\bwork(?:ing)? week\b", "workweek"),
+        (r"\b(?:st|saint) (?=patrick|valentine)", ""),
+        (r"\bin less than\b", "within"),
         (r"\b(?:prior to|earlier than)\b", "before"),
         (r"\bthis (morning|afternoon|evening)\b", "today"),
         (r"\blast night\b", "yesterday"),
@@ -82,7 +97,8 @@ TOKEN = re.compile(r"[$€£]?[a-z0-9]+(?:['’]s?)?", re.IGNORECASE)
 
 
 def normalise(expression: str) -> str:
-    tokens = (re.sub("['’]s?", "", token) for token in TOKEN.findall(expression.lower()))
+    expression = re.sub(r"\bthe sun\b", "sunshine", expression.lower())  # Not short for Sunday.
+    tokens = (re.sub("['’]s?", "", token) for token in TOKEN.findall(expression))
     text = " ".join(_SPELLINGS.get(token, token) for token in tokens)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
