@@ -26,7 +26,7 @@ async def clock(monkeypatch):
 
 
 class Scripted:
-    """Each request runs the next script: a number is a wait, an error is raised, the rest is sent."""
+    """Each request runs the next script: it waits on a number, raises an error, sends the rest."""
 
     def __init__(self, *scripts):
         self.scripts = list(scripts)

@@ -71,6 +71,15 @@ async def test_warming_and_whole_replies_share_one_connection(service, chat):
     assert len({request.peer for request in service.requests}) == 1
 
 
+async def test_an_upload_on_a_connection_that_was_just_closed_is_sent_again(service, http):
+    service.fail("stt", Fault(keep=0, then="drop"))
+
+    heard = await OpenAIRecognizer(stage("stt", service.url), http).transcribe(tone(0.1))
+
+    first, second = service.requests
+    assert (heard.text, first.body) == (service.transcript, second.body)
+
+
 async def test_more_than_a_hundred_replies_can_be_under_way_at_once(service, chat):
     service.fail("llm", *[Fault(keep=1, then="stall")] * 120)
     streams = [chat.stream(SAID, max_tokens=50) for _ in range(120)]

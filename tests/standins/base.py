@@ -35,7 +35,7 @@ class Fault:
     headers: dict = field(default_factory=dict)
     keep: int | None = None  # Send only so many chunks.
     gap_s: float = 0
-    then: str = "end"  # Or "stall", or "cut" to drop the connection.
+    then: str = "end"  # Or "stall", "cut" the connection, or "drop" it before any answer.
 
 
 STALL = Fault(keep=0, then="stall")
@@ -101,6 +101,8 @@ class StandIn:
         fault = refusal or (self._faults[stage].popleft() if self._faults[stage] else Fault())
         try:
             await asyncio.sleep(self.delay_s[stage])
+            if fault.then == "drop":
+                request.transport.close()
             if fault.status != 200 or fault.body is not None:
                 whole = fault.body if fault.body is not None else {"error": {"code": fault.status}}
                 return web.Response(

@@ -151,7 +151,9 @@ class GeminiRecognizer:
                 [types.UserContent([audio])], audio_transcription_config=verbatim
             )
         else:
-            candidate = await self._model.ask([types.UserContent([_TRANSCRIBE, audio])])
+            candidate = await self._model.ask(
+                [types.UserContent([types.Part(text=_TRANSCRIBE), audio])]
+            )
         return Transcript(_text(candidate).strip())
 
 

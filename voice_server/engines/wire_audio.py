@@ -25,7 +25,7 @@ def wav_file(pcm: bytes) -> bytes:
 class SpeechDecoder:
     """Turns one stream of PCM or WAV, cut anywhere, into whole mono samples at SPEAKING_RATE.
 
-    The `wave` module cannot do this: a streamed file's header is written before its length is known.
+    The `wave` module cannot do this: a streamed file's header does not know its length.
     """
 
     def __init__(self, pcm_rate: int) -> None:

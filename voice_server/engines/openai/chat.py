@@ -115,7 +115,8 @@ class OpenAIChat:
             if isinstance(status, int) and status >= 400:
                 raise self._service.explain(status, json.dumps(error))
             raise failure(self._stage, "reported an error in the middle of a reply")
-        return (answer.get("choices") or [{}])[0]
+        choices: list[dict[str, Any]] = answer.get("choices") or [{}]
+        return choices[0]
 
 
 async def _read_to_end(response: aiohttp.ClientResponse) -> None:

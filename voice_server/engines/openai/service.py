@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -46,15 +47,14 @@ class Service:
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """Leaving before the answer's end closes the connection, which stops the service."""
         try:
-            # A redirect would carry a learner's words to a host that the operator never named.
-            async with self._http.post(
-                self._url, json=body, data=form, headers=self._headers, allow_redirects=False
-            ) as response:
+            async with await self._send(body, form) as response:
                 if response.status != 200:
                     raise await self._refusal(response)
                 yield response
         except aiohttp.ClientConnectorError as error:
-            problem = f"cannot be reached ({type(error.os_error).__name__}): is it running?"
+            problem = (
+                f"cannot be reached ({type(error.os_error).__name__}); start it, or correct the URL"
+            )
             raise failure(self._stage, problem) from None
         except aiohttp.ClientError as error:
             raise failure(self._stage, f"broke off ({type(error).__name__})") from None
@@ -83,6 +83,24 @@ class Service:
         if status in (400, 422) and ("response_format" in body or "json_schema" in body):
             return SchemaRefused(str(error), retryable=False)
         return error
+
+    async def _send(
+        self, body: dict[str, Any] | None, form: aiohttp.FormData | None
+    ) -> aiohttp.ClientResponse:
+        # A redirect would carry a learner's words to a host that the operator never named.
+        send = partial(
+            self._http.post,
+            self._url,
+            json=body,
+            data=form,
+            headers=self._headers,
+            allow_redirects=False,
+        )
+        try:
+            return await send()
+        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, ConnectionResetError):
+            # A pooled connection may have just been closed, as llama-server's is after each stream.
+            return await send()
 
     async def _refusal(self, response: aiohttp.ClientResponse) -> EngineError:
         wait = response.headers.get("Retry-After", "")
