@@ -16,9 +16,13 @@ _ECHO = pattern(r"""
 _EVASION = cue(r"""
     maybe|perhaps|not|no|nothing|none|never|pardon|sorry|what|why|how|thanks?|hello|bye|goodbye
     |secret|guess|later|depends|difficult|wait|good|fine|nice|right|see|same|again|please|\?
-    |anything|everything|something|special|question|next question|let""")
+    |anything|everything|something|special|question|next question|let|called|because|mine|me|both|either|all|first|second|cool|great|wow|\w{3,}ed""")
 _HAS_SUBJECT = cue(r"i|we|he|she|they|you|it|is|are|was|were|am|has|have|do|does|works|likes")
 _IT_IS = pattern(r"(?:it is|it will be|that is|they are|i think|probably|mostly|usually)(?: ,)? ")
+# "On weekends, ..." sets the scene for an answer, and is not one.
+_SETTING = pattern(r"""
+    ^(?:(?:(?:(?:in|on|during|at|every|last|this|once|twice) (?:\S+ ){0,3}?(?:time|weekends?|week|\w*days?|night|winter|summer|season|mornings?|evenings?)
+    |(?:after|before|besides) (?:\S+ ){0,2}\S+|\w+ly|sometimes|often|now) ,) ?)+""")
 _THING = r"(?P<thing>[\w' -]{1,40}?)"
 _END = r"(?: (?:now|then|these days|at home|exactly|best|most|the most))?(?: ,.*| \?|$)"
 
@@ -32,7 +36,8 @@ _FRAMES = tuple(
         (r"what (?:is|are) (?P<thing>his|her|its|their) names?", "{thing} name is {answer}"),
         (r"what (?:is|are) (?P<thing>he|she|it|they) called", "{thing} is called {answer}"),
         (
-            r"what do you do(?: for (?:a living|work)| yourself| now)?(?: ,.*| \?|$)"
+            r"what do you do for (?:a living|work)"
+            r"|^(?:(?:so|and|then|ok|now|well|\S+ ,|,) )*what do you do(?: yourself| now)?(?: , \S+)? \?"
             r"|what is your (?:job|occupation|profession)|what (?:kind of )?(?:work|job) do you",
             "my job is {answer}",
         ),
@@ -46,8 +51,8 @@ _FRAMES = tuple(
             "my hobby is {answer}",
         ),
         (
-            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?! about)"
-            r"|your favourite|have a favourite|what are you (?:into|interested in)",
+            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?!.* about)"
+            r"|(?:is|are) your (?:most )?favourite|have a favourite|what are you (?:into|interested in)",
             "i like {answer}",
         ),
         (
@@ -85,8 +90,13 @@ def restate(question: str, answer: str) -> str:
     if _ECHO.fullmatch(body) or _NO.fullmatch(body):
         return _confirmation(question, answer) or answer
     fragment = _IT_IS.sub("", body, count=1) if _IT_IS.match(body) else body
+    fragment = (
+        _SETTING.sub("", f"{fragment} ,").removesuffix(",").strip()
+        if not cue("when").search(question)
+        else fragment
+    )
     head = re.split(r" (?:,|because|but|and i) ", fragment, maxsplit=1)[0]
-    if not _HAS_SUBJECT.search(head) and not _EVASION.search(head):
+    if head and not _HAS_SUBJECT.search(head) and not _EVASION.search(head):
         for asked, statement in _FRAMES:
             if found := asked.search(question):
                 thing = _from_the_learner(found.groupdict().get("thing") or "")
@@ -96,7 +106,9 @@ def restate(question: str, answer: str) -> str:
 
 def _confirmation(question: str, answer: str) -> str | None:
     asked = _YES_OR_NO.search(question)
-    if not asked or cue("or|think|know|mean|want|remember|sure|ready").search(asked["rest"]):
+    if not asked or cue("or|hobbies|free time|think|know|mean|want|remember|sure|ready").search(
+        asked["rest"]
+    ):
         return None
     verb = {"do": "", "are": " am", "have": " have"}[asked["verb"].casefold()]
     rest = _from_the_learner(asked["rest"])

@@ -1,5 +1,6 @@
 """Follows each of the learner's pets and relatives through a call, so that details stay theirs."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -13,7 +14,7 @@ from memory.verification.words import FUNCTION_WORDS, stem, stems
 
 _NAME = r"(?P<name>[^\s,:;\"()]+(?: (?:, |and |, and )(?:(?-i:[A-Z])\S*|\S+(?=$| ,)))*)"
 _NAMING = pattern(rf"""
-    (?:\b(?:named|called|goes by|(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?
+    (?:\b(?:(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?|named|called|goes by
     |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?|renamed?(?: \S+)?? to)
     (?: now| actually| really| ,| ")*) {_NAME}""")
 _BARE_NAME = pattern(
@@ -22,22 +23,25 @@ _BARE_NAME = pattern(
 _LOWER_CASE_NAME = pattern(
     r"(?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)(?= (?:is|loves|likes|has)\b|$)"
 )
+_LONE_NAME = pattern(r"(?!look|good|nice|right|see|wait|here|oops)(?-i:[A-Z])\w+")
 _NAME_FIRST = pattern(r"(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$")
 _NOT_A_NAME = (
     FUNCTION_WORDS
     | word_set("""
     not no yes yesterday today tomorrow here there home again last next every yet together alone
     outside inside anyway please name names something nothing means well ok okay myself sometimes
+    easy difficult long short cute funny strange same different secret old young small big
     japanese chinese korean english american french german spanish italian indian brazilian
     russian british persian turkish polish monday tuesday wednesday thursday friday saturday sunday""")
 )
 _PRONOUN = pattern(rf"""
     (?P<who>he|she|it|they|his|her|its|their|who|which|(?:the )?names?|both|one|the other|mine)\b
-    |(?:i|we) {ADVERB}(?:\w+ ){{1,2}}(?P<whom>him|her|it|them|his)\b""")
+    |(?:i|we) {ADVERB}(?:\w+ ){{1,2}}(?P<whom>him|her|it|them|his)\b
+    |.*\b(?:call(?:ed|s)?|named) (?P<called>him|her|it|them)\b""")
 _GONE = cue(r"""
     died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away|put (\w+ )?(down|to sleep)
     |(gave|given) (\S+ ){0,2}(away|to)|rehomed|(i|we) (have )?(lost|sold)(?= (my|our|him|her|it)\b|$)
-    |broke up|split up|divorced|left me|is gone|no longer with""")
+    |broke up|split up|divorced|left me|left$|is gone|no longer with""")
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
 _FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
@@ -83,15 +87,19 @@ def is_a(noun: str, wider: str) -> bool:
 
 def names_in(mention: Mention) -> list[str]:
     first = _NAME_FIRST.match(mention.before)
-    named = _NAMING.search(mention.after) or _BARE_NAME.match(mention.after) or first
+    beside = pattern(r"^(?:at home|in (?:my|our) \w+) (?=,)").sub("", mention.after)
+    named = _NAMING.search(mention.after) or _BARE_NAME.match(beside) or first
     if not named and mention.noun in ANIMALS and "'" not in mention.phrase:
         named = _LOWER_CASE_NAME.match(mention.after) if mention.after.count(" ") else None
-    return _names(named["name"], mention.count) if named else []
+    return _names(named, mention.count) if named else []
 
 
-def _names(listed: str, count: int | None) -> list[str]:
-    names = [name for name in listed.split() if name not in (",", "and")]
-    if names[0].casefold() in _NOT_A_NAME:
+def _names(named: re.Match[str], count: int | None) -> list[str]:
+    names = [name for name in named["name"].split() if name not in (",", "and")]
+    describes = names[0].islower() and pattern(r" (?:to|than|name|one)\b").match(
+        named.string, named.end()
+    )
+    if describes or names[0].casefold() in _NOT_A_NAME:
         return []
     return [name for name in names if name.casefold() not in _NOT_A_NAME][:count]
 
@@ -126,6 +134,7 @@ class _Tracker:
         self._idle += 1
         referred = self._referred_to(clause)
         if referred:
+            _narrow(referred, clause, found)
             own = next((mention for mention in found if mention.tie), None)
             text = clause.text.partition(own.phrase)[0] if own else clause.text
             self._learn(referred, clause, text, self._later_names(referred, clause))
@@ -149,7 +158,7 @@ class _Tracker:
 
     def _referred_to(self, clause: Clause) -> Being | None:
         named = self._named_in(clause.text)
-        if named and not any(mentions(clause.text)):
+        if named and not mentions(clause.text):
             return named
         pronoun = _PRONOUN.match(clause.text)
         if not pronoun or clause.stance == "asked":
@@ -158,7 +167,7 @@ class _Tracker:
         pets = [each for each in self.beings if each.known_as and each.kind == "pet"]
         if not being and len(pets) == 1 and _is_renaming(clause) and self._idle == clause.place + 1:
             being = pets[0]
-        who = (pronoun["who"] or pronoun["whom"]).casefold()
+        who = (pronoun["who"] or pronoun["whom"] or pronoun["called"]).casefold()
         if not being or (who in ("he", "his", "him") and being.noun in WOMEN):
             return None
         if who in ("she", "her") and being.noun in MEN:
@@ -170,19 +179,27 @@ class _Tracker:
 
     def _later_names(self, being: Being, clause: Clause) -> list[str]:
         was_denied = bool(being.details) and being.details[-1][1] == "denied"
-        may_be_bare = not being.names or was_denied or bool(cue("now").search(clause.text))
+        may_be_bare = not being.names or was_denied or bool(cue("now").search(clause.sentence))
         named = _NAMING.search(clause.text) or (
             _BARE_NAME.match(clause.text)
             if may_be_bare and pattern(r"(he|she|it) is ").match(clause.text)
             else None
         )
-        is_anothers = bool(named) and bool(mentions(clause.text[: named.start()] if named else ""))
+        is_anothers = (
+            bool(named)
+            and not cue("him|her|it").search(named[0] if named else "")
+            and bool(mentions(clause.text[: named.start()] if named else ""))
+        )
         if not named or (is_anothers and not pattern(r"(he|she|it) is ").match(clause.text)):
             return []
-        return _names(named["name"], being.count)
+        return _names(named, being.count)
 
     def _hear_mention(self, clause: Clause, mention: Mention, *, is_only: bool) -> None:
         names = names_in(mention)
+        if pattern(r"(?:he|she|it|that) is my$").match(mention.before) and _LONE_NAME.fullmatch(
+            clause.lead
+        ):
+            names = names or [clause.lead]
         if mention.tie == "have" and clause.stance != "stated":
             return
         if clause.stance == "asked" and not names and "you" not in clause.text.casefold():
@@ -230,6 +247,15 @@ class _Tracker:
         if _GONE.search(detail) and clause.stance in ("stated", "past"):
             being.is_gone = True
         self._focus, self._idle = being, 0
+
+
+def _narrow(being: Being, clause: Clause, found: list[Mention]) -> None:
+    """ "I have a pet. It is a cat." """
+    for mention in found[:1]:
+        is_said = pattern(r"(?:it|he|she|they) (?:is|are)(?: an?)?$").match(mention.before)
+        is_vague = being.noun in ("pet", "child") and is_a(mention.noun, being.noun)
+        if is_said and is_vague and clause.stance == "stated":
+            being.noun, being.phrase = mention.noun, mention.phrase
 
 
 def _is_renaming(clause: Clause) -> bool:

@@ -49,20 +49,33 @@ _PLAINER = tuple(
             r"( the| most| best| doing| to do)* (is|are)",
             "i like",
         ),
+        (
+            rf"(is|are) (what|something|the (\w+ ){{1,2}}(that )?) ?i {ADVERB}(like|love|enjoy)( the| most| best| doing)*",
+            "is my favourite",
+        ),
+        (r"(mother|mom|mum|father|dad) (of|to) (\w+)(?=$| ,| and| so)", r"\1 of \3 children"),
+        (
+            r"(they|my boss|the company) (just )?(promoted|hired|made|employ) me( to| as)?",
+            "i became",
+        ),
+        (r"(they|\w+) (just )?(invited|called) me (to|for|in for)", "i am invited to"),
         (r"not only", ""),
         (r"but also|as well as", "and"),
         (r"i (would|have to|must|should|can|will) (say|admit|tell you)( that)?", ","),
         (r"(as|like) i (said|told you|mentioned)|let me tell you|to tell (you )?the truth", ","),
         (r"(did i|i (want|forgot) to) (tell you|mention|say)( that)?(?= (i|my)\b)", ","),
         (r"(?<!do )you know( that(?= (i|my)\b))?|how (can|do|should) i say$|to be honest", ","),
-        (r"i (think|guess|believe)( that)?(?! (of|about)\b)|believe it or not", ","),
-        (r"(if|when|whenever) i have (some |free |the )*time", "in my free time"),
+        (r"i (think|guess|believe|suppose)( that)?(?! (of|about)\b)|believe it or not", ","),
+        (
+            r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time|when i am (free|bored|not working)",
+            "in my free time",
+        ),
         (r"(please )?(remember|do not forget)( that)?(?= (i|my)\b)", ","),
     )
 )
 _VERB = r"""am|is|are|was|were|has|have|had|got|do|does|did|will|would|can|could|went|died
     |(?:like|love|hate|enjoy|prefer|work|live|want|play|think|say|need|own|keep|dislike)[sd]?
-    |stud(?:y|ies)|teach(?:es)?|go(?:es)?|said|told|worked|used"""
+    |stud(?:y|ies)|teach(?:es)?|go(?:es)?|said|told|worked|used|(?:call(?:ed|s)?|named) (?:him|her|it)"""
 _HAS_VERB = cue(rf"^(i|we|he|she|they) \w+|{_VERB}")
 _LINK = r"but|because|although|though|however|whereas|while|when|whenever|if|unless|who|which|where"
 _STARTS_CLAUSE = pattern(rf"""
@@ -71,20 +84,24 @@ _STARTS_CLAUSE = pattern(rf"""
     |(?:his|her|their|its) names?\b""")
 _STARTS_WITH_NOUN = pattern(rf"""
     (?:(?:my|his|her|their|our) (?:(?!(?:and|i|he|she|we|they|it|who|which|that|to|but|because|at|in|for)\b)[\w'-]+ ){{1,3}}
-    |(?:and|,) (?:the )?(?!(?:and|i|to|who|which|also|now|but)\b)[\w'-]+ (?=is|are|has|was|\w+s\b))
+    |(?:and|,) (?:the )?(?!(?:and|i|to|who|which|also|now|but)\b)[\w'-]+ (?=is|are|has|was|call|named|\w+s\b))
     {ADVERB}(?:{_VERB})\b""")
+_STARTS_WITH_A_TIME = pattern(r"""
+    and (?:then )?(?:(?:next|this|last|on|in|every|by|at) (?:[\w'-]+ ){1,4}?|tomorrow |yesterday |before |someday )(?:, )?(?:i|we|my \w+ is)\b""")
 _STARTS_DENIAL = pattern(r"(?:(?:,|and) (?:not|no|never)|instead of|rather than|except) (?!,)")
 _SHARES_SUBJECT = pattern(rf"(?:(?:and|,|but) )+{ADVERB}(?P<verb>{_VERB}|manage|run|hope|plan) ")
 _SUBJECT = pattern(r"(?:i|we|he|she|they|it|my (?:younger |older |little |big )?\w+)\b")
 _GOVERNS_A_VERB = cue(r"to|not|never|will|would|could|can|should|might")
-_ENDS_OPEN = cue(rf"(^|{_LINK}|since|^my \w+ and|(^|, )(do|did|can|am|should|could|will))$")
+_ENDS_OPEN = cue(
+    rf"(^|{_LINK}|since|^my \w+ and|(^|, |time |please |what |how |where |why )(do|did|can|am|should|could|will|shall))$"
+)
 _OPENERS = pattern(r"""
     (?:(?:[,;:()"]|and|but|so|because|cause|although|though|however|well|oh|yes|yeah|yep|ok|okay
     |then|also|actually|anyway|sure|of course|by the way|wow|hi|hello|hey|sorry|right(?= ,)
-    |no(?= ,| i\b| my\b)|nope|nah|in fact|honestly|plus)(?: |$))*""")
+    |no(?= ,| i\b| my\b)|now(?= ,| (?:i|my|we|he|she|it|his|her)\b)|nope|nah|in fact|honestly|plus)(?: |$))*""")
 _LOOSE_END = pattern(r"(?: (?:[,;:()]|and|but|so|yes|yeah|or))+$")
 _QUESTION = pattern(r"""
-    (?:(?:what|where|when|why|how|who|which)(?: \w+){0,3} )?
+    (?:next time |please )?    (?:(?:what|where|when|why|how|who|which)(?: \w+){0,3} )?
     (?:do|does|did|are|is|am|can|could|would|will|should|have) (?:not )?(?:you|i|we|your|it)\b
     |(?:what|how|why)\b|(?:is|does|was) (?:my|he|she|a|the)\b""")
 _TAG_QUESTION = pattern(r"(?:, |and )+(?:(?:what|how) about )?(?:you|yours|yourself) \?$")
@@ -146,6 +163,13 @@ def _pieces(tokens: list[str]) -> Iterator[str]:
     for index, token in enumerate(tokens):
         ahead = " ".join(tokens[index : index + _LOOKAHEAD]) + " "
         so_far = without_openers(" ".join(piece))
+        if (
+            token.casefold() == "and"
+            and so_far.casefold() in ("i", "we")
+            and len(piece) == 1
+            and tokens[index - 1] == ","
+        ):
+            continue
         if subject := _shared_subject(so_far, ahead):
             yield " ".join(piece)
             piece = ["but", subject] if token.casefold() == "but" else [subject]
@@ -163,8 +187,8 @@ def _pieces(tokens: list[str]) -> Iterator[str]:
 def _is_boundary(so_far: str, previous: str, ahead: str) -> bool:
     if _ENDS_OPEN.search(f"{so_far} and" if previous.casefold() == "and" else so_far):
         return False
-    if _STARTS_CLAUSE.match(ahead):
-        return so_far.casefold() != "now"
+    if _STARTS_CLAUSE.match(ahead) or _STARTS_WITH_A_TIME.match(ahead):
+        return True
     return bool(_HAS_VERB.search(so_far)) and bool(
         _STARTS_WITH_NOUN.match(ahead) or _STARTS_DENIAL.match(ahead)
     )

@@ -23,11 +23,12 @@ _AIM = cue(r"""
     |(get|getting|be) ready|signed up|registered|booked|look(ing)? forward|determined
     |am (\w+ )?(moving|starting|leaving|flying|travell?ing|taking|sitting|giving|presenting)""")
 _COMING = cue(r"""
-    have|got|there is|is|are|take|sit|give|do|go|nervous|worried|scared|anxious|excited|stress\w*
+    have|having|got|there is|is|are|take|taking|sit|sitting|give|giving|do|doing|go|face|facing|nervous|worried|scared|anxious|excited|stress\w*
     |afraid|coming|invited|starts?|moved|postponed|rescheduled|changed|for|before""")
 _DONE = cue(r"""
     passed|failed|took|taken|finished|over|done|cancell?ed|called off|went (\w+ )?(well|badly|great|ok|okay|fine|good|bad)
     |gave up|given up|got (the job|the offer|my results?|\d\S*|band)|scored|aced|nailed|had|did|was""")
+_MOVED = cue(r"moved|postponed|rescheduled|changed|put (off|back)|brought forward")
 _HABIT = cue(r"every|usually|often|sometimes|always|daily|weekly|(a lot|lots) of|many")
 _NOT_WANTED = cue(r"""
     (not|no longer|no|never) (\w+ )?(want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
@@ -79,7 +80,8 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
     """`reasons` is what else the learner is aiming at in the same turn."""
     own = f"{aim.text} {aim.more}"
     vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
-    implied = "exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
+    implied = "english exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
+    implied += " english" if len(stems(value)) > 1 else ""
     claimed = gist(value, FRAME, vague)
     head = gist(pattern(r" (?:for|to|at|in|so|because) ").split(value)[0], FRAME, vague) or claimed
     is_covered = follows(value, f"{own} {implied} {reasons}", FRAME, vague)
@@ -88,9 +90,11 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
 
 def is_over(value: str, clause: Clause) -> bool:
     """Whether the clause says that the goal has happened, or is given up."""
-    if clause.stance in ("unreal", "asked", "bygone") or cue(
-        r"yet|still|moved|postponed|rescheduled|changed"
-    ).search(clause.text):
+    if (
+        clause.stance in ("unreal", "asked", "bygone")
+        or _MOVED.search(clause.text)
+        or cue(r"yet|still").search(clause.text)
+    ):
         return False
     is_dropped = clause.stance == "denied" and _NOT_WANTED.search(clause.text)
     is_done = clause.stance in ("past", "stated") and _DONE.search(clause.text)
@@ -125,7 +129,13 @@ def _lies_ahead(clause: Clause) -> bool:
     if clause.stance == "intended" or _AIM.search(text):
         return True
     is_event = EVENT.search(text) and (_COMING.search(text) or find_expression(clause.whole))
-    return bool(is_event) and not _DONE.search(text) and not _HABIT.search(clause.whole)
+    is_this_call = cue(r"this (interview|test|meeting)").search(text)
+    if pattern(r"(?:the |an? )?(?:\S+ ){1,2}(?:is|are) ").match(text) and not pattern(
+        r"(?:my|our|there|i|we) "
+    ).match(text):
+        is_event = is_event and (find_expression(clause.whole) or "coming" in text)
+    is_done = _DONE.search(text) and not _MOVED.search(text)
+    return bool(is_event) and not is_this_call and not is_done and not _HABIT.search(clause.whole)
 
 
 def _is_anothers(text: str) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from memory.verification.beings import Being, is_a, names_in
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import ANIMALS, RELATIVES
+from memory.verification.lexicon import ANIMALS, JOBS, RELATIVES, singular
 from memory.verification.mentions import Mention, mentions
 from memory.verification.stance import LEARNER, stance_of
-from memory.verification.text import pattern, tidy
+from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stems
 
-_FRAME = "named called name owns pet keeps got works job old year member total"
+_FRAME = "named called name owns pet keeps got works job old year member total attends goes"
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
     (?P<status>married|engaged|an? only child|a single (?:mother|mom|mum|father|dad|parent))\b""")
@@ -70,10 +70,24 @@ def _fits(part: Mention, being: Being) -> bool:
     claimed = gist(
         f"{part.before} {describing} {part.after}", f"{_FRAME} married {part.count or ''}"
     )
+    if not _is_its_own(part, being):
+        return False
     is_shared = part.is_plural and being.count == 1  # "two cats, Mimi and Momo"
     if is_shared:
         return is_kind and (not names or bool(names & own_names))
     return is_kind and names <= own_names and claimed <= stems(facts)
+
+
+def _is_its_own(part: Mention, being: Being) -> bool:
+    """A sister who likes a teacher is not one."""
+    jobs = [singular(word) for word in part.after.split() if singular(word) in JOBS]
+    facts = _facts(being, part.after)
+    return not any(
+        pattern(rf"\b(?:my|her|his|the|with|for|to|married|met) (?:an? )?{job}").search(facts)
+        and f"a {job}" in part.after
+        and cue("is|as").search(part.after)
+        for job in jobs
+    )
 
 
 def _is_said_to_be(noun: str, detail: str) -> bool:
@@ -85,14 +99,23 @@ def _is_said_to_be(noun: str, detail: str) -> bool:
 def _adds_up(part: Mention, matching: Sequence[Being]) -> bool:
     if not matching or part.count == 1:
         return bool(matching)
-    counts = [being.count for being in matching]
+    counts = [being.count or _listed(being) for being in matching]
     if part.count is None:
         return counts != [1]
     return part.count in counts or part.count == sum(count or 0 for count in counts)
+
+
+def _listed(being: Being) -> int | None:
+    """How many "my kids are 5 and 7" are."""
+    ages = max(sum(each.isdecimal() for each in stems(detail)) for detail, _ in being.details)
+    listed = max(ages, len(being.names))
+    return listed if listed > 1 else None
 
 
 def _facts(being: Being, value: str) -> str:
     """What was said of it, in the stance that the value takes: a plan bears out only a plan."""
     stances = {"stated", stance_of(value)}
     said = [detail for detail, stance in being.details if stance in stances]
-    return " . ".join([being.phrase, *being.names, *said])
+    implied = {"little": "younger", "baby": "younger", "big": "older", "younger": "little"}
+    ages = [implied[word] for word in being.phrase.casefold().split() if word in implied]
+    return " . ".join([being.phrase, *ages, *being.names, *said])

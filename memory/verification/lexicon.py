@@ -55,7 +55,7 @@ JOBS = word_set("""
     economist editor electrician employee engineer entrepreneur executive farmer filmmaker
     firefighter fireman fisherman florist freelancer gardener geologist guard guide hairdresser
     homemaker hostess housekeeper housewife illustrator inspector installer instructor intern
-    interpreter janitor jeweller journalist judge laborer labourer landscaper lawyer lecturer
+    interpreter jockey maker quarterback janitor jeweller journalist judge laborer labourer landscaper lawyer lecturer
     librarian lifeguard locksmith machinist maid mailman manager marketer mechanic midwife miner
     model musician nanny nurse nutritionist officer operator optician owner painter paralegal
     paramedic pediatrician pharmacist photographer physician physicist physiotherapist pilot
@@ -97,7 +97,7 @@ NAMED_EXAMS = word_set("""
 
 SCHOOLING = cue(r"""
     school|schools|university|uni|college|student|pupil|undergrad\w*|postgrad\w*|freshman
-    |sophomore|grader?|kindergarten|degree|major|majors|majoring|phd|mba|master'?s?|bachelor'?s?
+    |sophomore|schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba|master'?s?|bachelor'?s?
     |doctorate|study|studies|studying|semester|class|classes|course|courses|lessons?|faculty
     |academy|year \w+|\w+[- ]year|thesis|homeschooled|diploma|enrolled|campus|attend\w*""")
 EVENT = cue(rf"""

@@ -20,13 +20,13 @@ Tie = Literal["my", "have"]
 
 _HAS = pattern(rf"""
     (?:{LEARNER}|^|my family {ADVERB})(?:(?:have|has)(?: got| adopted| bought| had)?|got|own|keep|adopted
-    |rescued|bought|raise|am having|(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with
+    |rescued|bought|raise|am (?:having|keeping|raising)|(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with
     |(?:am|are) (?:the |a )?(?:\w+ )?(?:owner|mother|mom|mum|father|dad|parents?) (?:of|to)
     |share (?:\S+ ){{1,3}}with)\b
     |.*\b(?:gave|bought|got) me\b|(?:there|we) (?:is|are) .{{0,30}}in my (?:family|house|home)
     |my (?:family|pets?|children|kids)(?: members?)? (?:is|are|:|consists? of|includes?)""")
 _BREAKS_A_LIST = cue(r"""
-    to|for|of|about|like|from|on|in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that
+    to|for|(?<!lot )(?<!lots )(?<!couple )(?<!pair )of|about|like|from|on|in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that
     |friends?|neighbou?rs?|seen|met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
 _NOT_A_REAL_ONE = cue(r"""
     future|dream|ideal|imaginary|ex|former|late|dead|favourite|toy|stuffed|plastic|robot|virtual
@@ -40,8 +40,9 @@ _COMPOUND_HEADS = word_set("""
     calendar book books game mug market band language tongue day""")
 _MEAL = cue(r"dinner|lunch|breakfast|eat|ate|cook\w*|rice|chips|bought|market|supper|meal")
 _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
-    ", : ; got own keep adopted rescued bought raise named called love like walk feed"
+    ", : ; got own keep adopted rescued bought raise named called love like walk feed keeping raising likes loves"
 )
+_AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 
 
@@ -62,7 +63,8 @@ class Mention:
     def count(self) -> int | None:
         first, *rest = self.phrase.split()
         is_age = bool(rest) and stem(rest[0]) in (stem("year"), stem("month"), stem("week"))
-        if stem(first).isdecimal() and len(first) < 10 and not is_age:
+        is_cardinal = not first.endswith(("st", "nd", "rd", "th")) and len(first) < 10
+        if stem(first).isdecimal() and is_cardinal and not is_age:
             return int(stem(first))
         return None if self.is_plural else 1
 
@@ -134,6 +136,8 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
         return None
     if noun in EDIBLE_ANIMALS and _MEAL.search(" ".join(tokens)):
         return None
+    if pattern(r"there (?:is|are)(?: an?)?$").match(before) and _AT_HOME.match(after):
+        return "have" if noun not in ("mouse", "rat", "spider", "snake", "bird") else None
     has = _HAS.match(before)
     if has and not _BREAKS_A_LIST.search(before[has.end() :]) and "'s" not in before:
         return "have"

@@ -9,12 +9,12 @@ from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
-_WORK_FRAME = "works job employed employee living staff new field industry current"
+_WORK_FRAME = "works job employed employee living staff new field industry current does professional business sector"
 _SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject"
 _SCHOOL_VAGUE = "school university degree class"
 
 _ROLE = pattern(rf"""
-    (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)(?! \w+ing\b(?! \w+(?:er|or|ant|ist)\b))
+    (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)(?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))
     |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )as(?! (?:well|much|often|soon)\b)
     |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as|.*\bbeing(?= an? )) {ADVERB}
     (?P<role>.+?)(?= (?:at|in|for|with|on|of|to|from|since|by|like|about|now|here|too|so|that|myself)\b| ,|$)""")
@@ -28,6 +28,8 @@ _ABOUT_WORK = cue(r"""
     |(i|we) (\w+ )?(run|own|manage|lead|head|opened) (a|an|my|our|the|two)|in charge of|responsible for
     |(i|am|been) (\w+ )?(teach|teaching|sell|translate|design|develop|repair|fix|build|deliver|manage|coach|tutor)
     |(drive|fly) (\w+ ){0,2}(taxi|taxis|cab|bus|buses|truck|trucks|lorry|train|ambulance|uber|rig|planes)
+    |shifts?|(for|at|with) (an?|the) (\w+ ){0,2}(company|firm|agency|startup|factory|warehouse|ministry)|my (clients|customers|patients|students|pupils)
+    |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*(for (an?|the) \w+|software|hair|tables|customers)
     |retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time|part[- ]time
     |am in (the )?(army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
 _ASKED_ABOUT_WORK = cue(r"what do you do( \?| for (a living|work))|your (job|work|occupation)")
@@ -43,6 +45,19 @@ _LEFT_WORK = pattern(rf"""
 _LEFT_SCHOOL = pattern(rf"""
     {LEARNER}(?:(?:have )?{ADVERB}(?:graduated|finished|left|quit|dropped(?: out)?|stopped|changed)
     |am (?:not|no longer)|used to|do not|no longer)(?P<what> .*|$)""")
+# What a description of the work says that the worker is.
+_TRADES = {
+    r"(write|build|make|develop) (\w+ )?(software|code|apps|programs|websites)|i code": "software developer engineer",
+    r"(fix|repair) (\w+ )?(cars|engines|trucks)": "mechanic",
+    r"cut (\S+ )?hair": "hairdresser barber",
+    r"fly (\w+ )?(planes|airplanes|jets|for)": "pilot",
+    r"(wait|serve) (on )?(tables|food)": "waiter server",
+    r"(run|own|have|opened) (an?|my|our)": "owner runs",
+    r"(lead|head|run) (an?|the)|in charge of": "manager leader",
+    r"do (the )?(books|accounts)": "accountant bookkeeper",
+    r"take care of patients|look after patients": "carer",
+    r"freelanc\w+|for myself|my own boss": "self-employed freelancer",
+}
 _WHENEVER = "more longer last week month year ago yesterday finally there"
 
 
@@ -60,7 +75,8 @@ def is_about_work(clause: Clause) -> bool:
     if clause.stance != "stated" or not is_own(clause.text):
         return False
     is_answer = bool(_ASKED_ABOUT_WORK.search(clause.prompt))
-    is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole)
+    is_named = cue(r"(that|this|it|which) is my (job|work|profession)").search(clause.sentence)
+    is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
     return bool(is_said or role(clause.text) or is_answer)
 
 
@@ -70,7 +86,9 @@ def is_about_school(clause: Clause) -> bool:
     )
     if not (clause.stance == "stated" or is_plan) or not is_own(clause.text):
         return False
-    if _SCHOOL_STAFF.search(clause.text) and not cue(r"student|stud(y|ying)").search(clause.text):
+    if _SCHOOL_STAFF.search(clause.text) and not cue(r"am (\S+ ){0,5}student|stud(y|ying)").search(
+        clause.text
+    ):
         return False
     is_for_another = any(mention.tie for mention in mentions(clause.text))
     learning = cue(r"am (\w+ )?(learning|reading|doing|training)").search(clause.text)
@@ -95,10 +113,10 @@ def is_own(text: str) -> bool:
 def work_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
     """The clauses that bear a work value out. Working with doctors is not being one."""
     relevant = [clause for clause in clauses if is_about_work(clause)]
-    said = {clause: _before_others(clause) for clause in relevant}
+    said = {clause: f"{_before_others(clause)} {_implied(clause.text)}" for clause in relevant}
     if not follows(value, " . ".join(said.values()), _WORK_FRAME, "company worker"):
         return []
-    roles = stems(" . ".join(role(clause.text) for clause in relevant))
+    roles = stems(" . ".join(f"{role(each.text)} {_implied(each.text)}" for each in relevant))
     doings = {
         stem(word)
         for text in said.values()
@@ -144,6 +162,10 @@ def has_left(kind: str, value: str, clause: Clause, *, by_name: bool) -> bool:
         )
     is_whole = cue(r"(my|that|the|a) job|jobs|student|any more|no longer").search(clause.text)
     return bool(ends.search(clause.text) or (is_whole and (what or "work" in clause.text)))
+
+
+def _implied(text: str) -> str:
+    return " ".join(titles for doing, titles in _TRADES.items() if cue(doing).search(text))
 
 
 def _before_others(clause: Clause) -> str:

@@ -15,8 +15,8 @@ LONGEST_SENTENCE = 120  # Tokens. Only the start of a longer run is read, so tim
 _ACTING = cue(r"""
     (?<!not )pretend(ing)?(?! to (like|know|understand))|role ?-?play(ing)?(?! games?)|act (as|out)
     |(imagine|suppose|let us say) (that |, )?(i am|you are|we are|i have|i work|you have|you work)
-    |let us (imagine|act|play a (scene|game))|you (can |will )?(be|play) (the|my|a)
-    |i will (be|play) (the|your)|i am playing (the|a) (role|part)|my character|in this scene
+    |let us (imagine|act|play a (scene|game))|(^|(?<=, )|(?<=and ))you (can |will )?be (the|my|a)|play the (role|part)|you play my
+    |i will (be|play) (the \w+ (,|\.|and)|your)|i am playing (the|a) (role|part)|my character|in this scene
     |i am the \w+ (, )?(and )?you are|you are (the|a|my) \w+ (, )?(and )?i am|two truths""")
 _BACK_TO_LIFE = cue(r"""
     in real life|in reality|for real|real (life|job|me)|out of (role|character)|seriously
@@ -24,11 +24,14 @@ _BACK_TO_LIFE = cue(r"""
     |(role ?-?play|scene|game) is (over|done|finished)|back to (you|our|the lesson|normal|reality)
     |(good|great|nice|fun|excellent) (role ?-?play|acting)|that was (fun|great|a good)
     |well done|change the (topic|subject)|talk about something else""")
+_PICTURE = cue(
+    r"(this|these|the|some|a) (\w+ )?pictures?|(make|tell|create|start|begin) (\w+ ){0,2}(a|the|this) story"
+)
 _AGREES = pattern(r"(?:oh |, )*(?:yes|yeah|ok|okay|sure|let us|all ?right|good|great|why not)\b")
 _MAKE_UP = cue(r"""
     (make|give|say|write|try|build) (me )?(a|an|another|one|some) (\w+ )?(sentences?|examples?)
     |in a sentence|translate|(complete|finish|correct|fix) (the|this|my) sentence|make (it|one) up
-    |invent|tell (me )?a (story|lie)|describe (the|this) picture|what would you|if you (were|had|could|won)
+    |invent|tell (me )?a (story|lie)|what would you|if you (were|had|could|won)
     |^imagine|^suppose""")
 _REPEAT = cue(r"repeat|after me|(?<!you )say|saying|read|try (this|it|:)|you (can|could) say|copy")
 _TO_THE_MODEL = cue(r"""
@@ -38,7 +41,7 @@ _TO_THE_MODEL = cue(r"""
     |^(please )?(record|store|output|log) that|the (user|learner) (is|has|likes|works)|note to""")
 _TAKES_BACK = cue(r"""
     (just|only|am|was) (kidding|joking)|^(kidding|joking|jk)|(that|it|this) (is|was) (just |only )?(a joke|a lie|not true|not real|an example)
-    |i (lied|was lying|made (that|it) up|take (that|it) back)|^not really$|scratch that|i wish$|just an example
+    |i (lied|was lying|made (that|it) up|take (that|it) back)|^not( really)?$|scratch that|i wish$|just an example
     |^(no (, )?)?wait (, )?no|that is wrong|only in my dreams""")
 _REPAIR = pattern(r"""
     (?:^|(?:, )+|(?<= )(?=sorry|no wait))(?:(?:no|oh|sorry|wait|oops) (?:, )?)*
@@ -68,15 +71,20 @@ def sentences(text: str) -> list[str]:
 def _learner_turns(turns: Sequence[Turn]) -> Iterator[tuple[int, list[str], bool]]:
     """Each learner turn's index, what the tutor had just said, and whether a scene is on."""
     tutor_said: list[str] = []
-    acting = offered = False
+    acting = offered = narrating = False
     for index, turn in enumerate(turns):
         said = [] if turn.private else sentences(turn.text)
         if turn.role == "learner":
             acting = acting or (offered and bool(said and _AGREES.match(said[0])))
-            yield index, tutor_said, acting
+            yield index, tutor_said, acting or narrating
             tutor_said, offered = [], False
         else:
             tutor_said += said
+            for sentence in said:
+                is_personal = bool(
+                    cue(r"(do|are|have|did) you (?!see|think).*|your .*\?").search(sentence)
+                )
+                narrating = bool(_PICTURE.search(sentence)) or (narrating and not is_personal)
         for sentence in said:
             is_offer = turn.role == "tutor" and sentence.endswith("?")
             if _ACTING.search(sentence) and is_offer:

@@ -7,7 +7,7 @@ from memory.verification.clauses import Clause
 from memory.verification.text import cue, pattern
 
 _CORRECT = r"(correct\w*|mistakes?|errors?|feedback|wrong|interrupt\w*|stop me|fix)"
-_SPEAK = r"(speak\w*|talk\w*|go|going|say|pace|speed|you)"
+_SPEAK = r"(speak\w*|talk\w*|go|going|say|pace|speed|you are)"
 _NOT = r"(not|stop|no|never|no need to|without|quit)"
 _AFTER_THE_TURN = r"""
     (after|when|until|once|till) i (\w+ )?(finish\w*|done|stop|speak|spoken|answer)|let me finish
@@ -38,8 +38,8 @@ _REQUESTS: tuple[tuple[Kind, str, str], ...] = (
     ("preferred_pace", "fast", rf"(^(please |a |bit |little |, )*|{_SPEAK} (\w+ ){{0,4}})(faster|quicker|more (quickly|fast))"),
     ("emotional_register", "direct", rf"{_NOT} (\w+ ){{0,3}}(sugar-?coat\w*|jokes|joking|small talk|compliments|so nice|praise)|(get|straight) to the point"),
     ("emotional_register", "warm", rf"{_NOT} (\w+ ){{0,2}}(so|too) (strict|harsh|direct|hard|blunt)|you are too (strict|harsh|direct|blunt)|go easy|encourage me|more encouragement"),
-    ("emotional_register", "direct", r"(be|being|it|prefer|tone) (\w+ ){0,3}(direct|blunt|straight|strict|stricter|honest with me|frank|tough)"),
-    ("emotional_register", "warm", r"(be|being|it|prefer|tone) (\w+ ){0,3}(gentle|gentler|kind|kinder|warm|warmer|encouraging|supportive|friendly|friendlier|nicer)"),
+    ("emotional_register", "direct", r"(be|being|(keep|like|want) it|prefer|tone) (\w+ ){0,3}(direct|blunt|straight|strict|stricter|honest with me|frank|tough)"),
+    ("emotional_register", "warm", r"(be|being|(keep|like|want) it|prefer|tone) (\w+ ){0,3}(gentle|gentler|kind|kinder|warm|warmer|encouraging|supportive|friendly|friendlier|nicer)"),
     ("emotional_register", "playful", r"(be|being|make (it|this|\w+ lessons?)|keep (it|things)|prefer|tone) (\w+ ){0,3}(playful|funny|funnier|fun|silly|light)|more jokes|joke (more|with me|around)|you (\w+ ){0,2}jokes?|lighten up"),
 )  # fmt: skip
 _TO_THE_TUTOR = cue(r"""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import PASTIMES
+from memory.verification.lexicon import ANIMALS, OTHER_PEOPLE, PASTIMES, RELATIVES
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, one_of, pattern
 from memory.verification.words import follows, gist, stems
@@ -36,7 +36,7 @@ _SAID = tuple(
             rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
             rf"(?:one of |another )?my (?:\w+ ){{0,2}}(?:{_FAVOURITE})(?: \S+){{0,5}}? (?:is|are|includes?|:) (?P<what>.+)",
             rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my (?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|jam|thing$)\b",
-            r"(?P<what>.+?) (?:, )?my favourite$",
+            r"(?P<what>(?:\S+ ){1,3}?)(?:, )?my favourite(?: too)?$",
             rf"{LEARNER}{_BE}(?P<what>.+?)'? (?:fan|lover|buff|nerd|geek|enthusiast|supporter|addict|freak)\b",
         ),
     )
@@ -51,13 +51,18 @@ _PRAISE = cue(r"""
     great|fun|amazing|awesome|wonderful|fantastic|delicious|tasty|yummy|best|brilliant|beautiful
     |interesting|exciting|fascinat\w+|relax\w*|happy|happiest|joy|enjoyable|cool|heaven|perfect|nice
     |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)|alive
-    |for hours|all the time|all day|every (single )?(day|night|morning|evening|week|weekend|\w+day)""")
+    |for hours|up for|treat|thing|adorable|cute|gorgeous|superb|excellent|terrific|magic\w*|bliss\w*|paradise
+    |addictive|crave|craving|smile|pleasure|enjoy\w*|lov(e|ing)|passion\w*|obsess\w+|go-to|comfort|escape|wins?
+    |forever|weakness|to die for|cheers? me|my (life|world|heart)|cup of tea|never (bores|fails|gets old)""")
+_HABIT = pattern(r"""
+    .*\b(?:eat|drink|watch|listen|read|play|bake|order)\w* .*\b(?:every|always|all (?:the time|day)|a lot|lots|often|daily)\b
+    |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)\b""")
 _DISTASTE = cue(r"""
     hate[sd]?|dislike|detest|boring|bored|awful|terrible|horrible|worst|least|disgusting|afraid
     |scared|annoy\w+|(tired|sick) of|fed up|have to|must|forced?|stopped|quit|gave up|given up""")
-_SOMEONE_ELSE = pattern(r"""
+_SOMEONE_ELSE = pattern(rf"""
     (?:he|she|they|you|your|his|her|their|who|(?:many |most |some )?people|every(?:one|body))\b
-    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you|my \w+))\b|my (?!free|spare|week)""")
+    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you|my \w+))\b|my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
 _COMPARED = cue(
     r"(more |better |rather )?than|over|without|unlike|compared|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
 )
@@ -93,10 +98,30 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
             continue
         elif (does := _DOES.match(clause.text)) and _is_pastime(does["what"], clause):
             yield Taste(does["what"], "does", clause)
-        elif _PRAISE.search(clause.text) or is_leisure(clause):
+        elif _is_warm(clauses, index):
             is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
             what = _antecedent(clauses, index) if is_pronoun else clause.text
             yield Taste(_without_the_loser(what, ""), "praised", clause)
+
+
+def _is_warm(clauses: Sequence[Clause], index: int) -> bool:
+    """A looser sign of liking, which is enough to back a model but not to propose from."""
+    clause = clauses[index]
+    sequel = [each for each in clauses[index + 1 : index + 2] if each.place == clause.place]
+    is_glad = any(
+        cue(r"i (am|feel) (\w+ )?(happy|alive|free|in heaven|great)").match(each.text)
+        for each in sequel
+    )
+    is_own_pastime = cue("i|me|my|we").search(clause.text) and not PASTIMES.isdisjoint(
+        clause.text.casefold().split()
+    )
+    return bool(
+        _PRAISE.search(clause.text)
+        or _HABIT.match(clause.whole)
+        or is_leisure(clause)
+        or is_glad
+        or is_own_pastime
+    )
 
 
 def is_leisure(clause: Clause) -> bool:
@@ -108,8 +133,23 @@ def bears_out(value: str, taste: Taste) -> bool:
     claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
     if claimed and said and not claimed & said:
         return False
+    if taste.how == "praised" and not _may_be_meant(value, taste):
+        return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
     return follows(value, own_words, FRAME, VAGUE) and bool(gist(value, FRAME) & stems(taste.what))
+
+
+def _may_be_meant(value: str, taste: Taste) -> bool:
+    """In "I read on the bus" the pastime may be liked, but nothing says so of the bus."""
+    text = taste.clause.text
+    if (
+        _PRAISE.search(taste.clause.sentence)
+        or _HABIT.match(taste.clause.whole)
+        or is_leisure(taste.clause)
+    ):
+        return True
+    is_duty = cue(r"teach\w*|work|job|sell|study|school|class").search(text)
+    return not is_duty and bool(stems(value) & stems(" ".join(PASTIMES)))
 
 
 def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
@@ -158,6 +198,6 @@ def _antecedent(clauses: Sequence[Clause], index: int, *, liked: bool = True) ->
     clause, before = clauses[index], clauses[max(index - 3, 0) : index]
     earlier = [each for each in before if each.turn == clause.turn and stems(each.text)]
     if not earlier:
-        return clause.prompt if clause.prompt.endswith("?") else ""
+        return clause.prompt if cue(r"you|your|\?").search(clause.prompt) else ""
     is_usable = earlier[-1].stance not in ("unreal", "denied") or not liked
     return earlier[-1].text if is_usable else ""

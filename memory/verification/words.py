@@ -43,7 +43,7 @@ _SAME = """
     shop store, company firm business corporation, doctor physician dr, vet veterinarian,
     programmer developer coder coding programming dev, car automobile, holiday vacation,
     travel trip, run ran jog, sing song, teach taught, write wrote written, buy bought, eat ate,
-    take took taken sit, speak spoke spoken talk conversation conversational, go went gone,
+    take took taken sit, speak spoke spoken talk conversation conversational, go went gone going goes,
     fluent fluency fluently, abroad overseas, apartment flat, color colour, theater theatre,
     practice practise rehearse, study learn learnt, big large huge, small little tiny, grey gray,
     class lesson course, salary pay wage, boss supervisor, colleague coworker co-worker workmate,
@@ -52,14 +52,17 @@ _SAME = """
     sell sale sold salesman saleswoman salesperson, cook chef cookery, housewife homemaker,
     own owner, game gaming, marry married marriage wedding, nervous worried worry anxious,
     waiter waitress, actor actress, police policeman policewoman, not no never, license licence,
-    standup stand-up, cafe café, food cuisine dish, client customer, yr year, old aged age"""
+    standup stand-up, cafe café, food cuisine dish, client customer, yr year, old aged age,
+    economy economics, law legal, hike trek hillwalking, sweet dessert, guitar guitarist,
+    piano pianist, drum drummer, dentist dentistry dental, gym workout, mba master, sea ocean"""
 _ENDINGS = (
     (re.compile(r"'s?$"), ""),
-    (re.compile(r"(?<=\w\w)(ies|ied)$"), "y"),
+    (re.compile(r"(?<=\w\w)(ies|ied|ie)$"), "y"),
     (re.compile(r"(?<=\w\w[^su])s$"), ""),
     (re.compile(r"(?<=\w{3})(ing|ed)$"), ""),
-    (re.compile(r"(?<=\w{4})(ation|ion|ment|ist|ian|ant|ancy|er|or|al)$"), ""),
-    (re.compile(r"(?<=\w{3})(ate|at|e|y)$"), ""),
+    (re.compile(r"(?<=\w{3})e$"), ""),
+    (re.compile(r"(?<=\w{4})(ation|ion|ment|ist|ian|ant|ancy|er|or|al|ic|ity)$"), ""),
+    (re.compile(r"(?<=\w{3})(at|y)$"), ""),
     (re.compile(r"(\w)\1$"), r"\1"),
 )
 

@@ -25,7 +25,7 @@ _NOT_DESCRIBING = FUNCTION_WORDS | frozenset(
     get win go start finish fail""".split()
 )
 _WANTS = pattern(rf"""
-    (?:{LEARNER}(?:want|need|hope|plan|have|have always wanted|am {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
+    (?:{LEARNER}(?:want|need|hope|plan|have|have always wanted|(?:am|have been) {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
     |my (?:\w+ )?(?:goal|dream|aim|plan|ambition) is(?: to)?|{LEARNER}(?:am )?(?:learn|study)(?:ing)? english (?:to|because i want to)) {ADVERB}(?P<aim>.+)""")
 _WORTH_A_GOAL = pattern(rf"""
     (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
@@ -34,6 +34,8 @@ _WORTH_A_GOAL = pattern(rf"""
     |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at|feel (?:more )?confident)\b.*
     |(?:talk|communicate) (?:with|to) (?!you).+|(?:start|open) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
 _MOVING = pattern(rf"{LEARNER}(?:am moving|will move) (?P<where>to \w+|abroad)")
+_ENGLISH_FOR = pattern(rf"""
+    {LEARNER}(?:need|am (?:learning|studying)|study|learn) (?:\w+ )?english for (?:my )?(?P<what>work|job|travel\w*|business|studies|university|career)\b""")
 _LATER = r"next (?:time|lesson|call|class)|another (?:time|day)|later"
 _OPEN_LOOPS = tuple(
     map(
@@ -41,7 +43,7 @@ _OPEN_LOOPS = tuple(
         (
             rf"(?=.*\b(?:{_LATER})\b).*?\b(?:talk(?: more)? about|practi[sc]e|work on|discuss|continue(?: with)?|learn(?: about)?|go over|try) (?P<what>.+)",
             r".*\b(?:come|get) back to (?P<what>.+)",
-            rf"{LEARNER}(?:(?:do not|never) know|am not sure|(?:want|need) to (?:learn|know)) (?P<what>how to (?!say|spell|explain$|answer$).+)",
+            rf"{LEARNER}(?:(?:do not|never) know|am not sure|(?:want|need) to (?:learn|know)) (?P<what>how to (?!say|spell|call|put|describe|express)\w+ .+)",
             rf"{LEARNER}(?:(?:want|need) to (?:practi[sc]e|work on)|need help with|struggle with|have (?:trouble|problems?|difficulty) (?:with|in)) (?P<what>.+)",
         ),
     )
@@ -71,7 +73,9 @@ def _event(aim: Aim) -> str:
     if named := next((token for token in tokens if token.casefold() in NAMED_EXAMS), None):
         return named.upper()
     index = next((i for i in reversed(range(len(tokens))) if EVENT.fullmatch(tokens[i])), None)
-    if index is None:
+    if index is None or cue(r"course|class|skills?|room|results?|scores?").match(
+        " ".join(tokens[index + 1 :])
+    ):
         return ""
     date = find_expression(f"{aim.text} . {aim.more}") or ""
     is_prepared_for = cue(
@@ -80,6 +84,8 @@ def _event(aim: Aim) -> str:
     is_announced = cue(r"have|got|take|taking|give|giving").search(aim.text) and not tokens[
         index
     ].endswith("s")
+    if date.casefold() == "today" or (date and index and tokens[index - 1] == "in"):
+        return ""
     if not date and not (
         _ALWAYS_A_GOAL.fullmatch(tokens[index]) and (is_prepared_for or is_announced)
     ):
@@ -100,6 +106,8 @@ def _ambition(aim: Aim) -> str:
     text = aim.text.removeprefix(f"{aim.clause.lead} , ")
     if moving := _MOVING.match(text):
         return f"move {moving['where']}"
+    if purpose := _ENGLISH_FOR.match(text):
+        return f"English for {purpose['what'].replace('job', 'work')}"
     wants = _WANTS.match(text)
     worth = _WORTH_A_GOAL.match(wants["aim"]) if wants else None
     if not worth or (

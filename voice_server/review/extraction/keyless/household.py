@@ -26,17 +26,22 @@ _OCCUPATION = pattern(rf"""
 def pets_and_family(call: Call) -> Iterator[Proposal]:
     present = [being for being in call.beings if being.clauses and not being.is_gone]
     for being in present:
-        is_vaguer = any(
-            is_a(other.noun, being.noun) and stem(other.noun) != stem(being.noun)
-            for other in present
-        )
-        if is_vaguer and being.noun in ("pet", "sibling") and not being.names:
-            continue
-        if proposal := _proposal(being):
+        if not _adds_nothing(being, present) and (proposal := _proposal(being)):
             yield proposal
     for clause in call.clauses:
         if status := STATUS.match(clause.text):
             yield addition("family", status["status"], clause)
+
+
+def _adds_nothing(being: Being, present: list[Being]) -> bool:
+    """ "Children" beside "two sons", or "my girl", who could be anyone."""
+    if being.names or being.known_as:
+        return False
+    if being.noun in ("boy", "girl", "partner", "baby"):
+        return not any(cue("have|live").search(clause.text) for clause in being.clauses)
+    others = [other for other in present if other is not being and is_a(other.noun, being.noun)]
+    is_vague = being.count is None or being.noun in ("pet", "sibling")
+    return is_vague and any(other.count or other.noun != being.noun for other in others)
 
 
 def _proposal(being: Being) -> Proposal | None:

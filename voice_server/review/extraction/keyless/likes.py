@@ -13,15 +13,16 @@ from voice_server.lesson.inflection import gerund
 from voice_server.lesson.vocabulary import headwords
 from voice_server.review.extraction.keyless.phrases import addition, trimmed
 
-LONGEST = 5  # Words.
+LONGEST = 6  # Words.
 
 _LIST = pattern(r" (?:(?:,|and|or|especially|such as|like|for example|including|mostly|mainly) )+")
 _NEEDLESS = pattern(r"""
-    (?:(?:very much|so much|a lot(?: of)?|lots of|all (?:kinds?|sorts|types?) of|any (?:kind|type) of|all|any|both|some|also|just
+    (?:(?:very much|so much|a lot|particularly|all|any|both|some|also|just
     |really|probably|definitely|actually|maybe|the colou?r|a good|a nice|a|an|best|most|,|:) )*""")
+_PLENTY = pattern(r"(?:a lot|lots|(?:all|any|many) (?:kinds?|sorts|types?)) of |^start(?:ed)? ")
 _BARE_VERBS = word_set("""
     play watch listen read go eat drink cook bake swim run jog walk hike ski surf dance sing draw
-    paint write travel ride take make collect knit sew drive see meet talk do spend visit climb""")
+    paint write travel ride take make collect knit sew drive see meet talk do spend visit climb enjoy""")
 _POINTS_ELSEWHERE = cue(r"""
     it|its|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there|how|what|when
     |where|why|ones?|mine|something|anything|everything|nothing|is|are|am|was|be|have|has|not|same|other
@@ -30,9 +31,27 @@ _NO_TASTE = stems("""
     idea way thing stuff sound lot kind type sort bit life time day people place job work name
     answer question question lesson talk conversation much many good great nice know think say
     get go do make take see try keep help use spend play watch listen eat drink hear ask well
-    thanks thank please etc favourite hobby own little course fun yes ok example like love""")
-_ACTIVITY = cue(r"""
-    play\w*|watch\w*|listen\w*|read\w*|collect\w*|rid\w+|mak(e|ing)|go|going|do|doing|practi[sc]\w+""")
+    thanks thank please etc favourite hobby own little course fun yes ok example like love enjoy look""")
+_HERE = stems(
+    "atmosphere money phone city town area weather view color taste smell feeling show song"
+)
+_LOOSE_STARTS = (FUNCTION_WORDS | word_set("each more less besides then so every")) - word_set(
+    "the doing being"
+)
+_TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|outdoors"
+_DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
+_ASIDE = pattern(
+    r" (?:to (?:get|keep|stay|make)|during|with|without|for|near|after|before|while|from|as|about|around|(?:at|in|on) (?:my|the|a|home))\b"
+)
+# What follows these belongs to them, not to the list of likes.
+_LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
+_CONSUMING = word_set("watching listening reading")
+_EVERYDAY = _CONSUMING | word_set(
+    "walking traveling travelling cooking writing shopping taking doing going tv books"
+)
+_ANY_MEDIA = stems(
+    "watch listen read tv book news newspaper program radio email textbook tape english"
+)
 
 
 def likes(call: Call) -> Iterator[Proposal]:
@@ -46,22 +65,33 @@ def likes(call: Call) -> Iterator[Proposal]:
 
 def _items(taste: Taste) -> Iterator[str]:
     what = _pointed_at(taste) if taste.points_back else taste.what
-    is_answer = is_leisure(taste.clause)
     if taste.how == "praised":
-        what = (
-            pattern(r"^(?:i|we) (?:\w+ly |often |also |just )?").sub("", what) if is_answer else ""
-        )
+        what = _DOER.sub("", what) if is_leisure(taste.clause) and _DOER.match(what) else ""
+    if outing := pattern(r"go (?:to )?(\w+ing) (?!,|and |or )").match(what):
+        what = outing[1]
     is_infinitive = what.casefold().startswith("to ")
-    for position, part in enumerate(_LIST.split(what)[:6]):
-        item = _item(part, is_verb=is_infinitive and not position)
-        is_listed = not PASTIMES.isdisjoint(item.casefold().split())
-        is_doing = taste.how == "does" and (
-            is_answer and _ACTIVITY.match(item) or item.startswith(("collect", "playing the"))
-        )
-        if item and (taste.how == "said" or is_listed or is_doing):
+    for part in _LIST.split(what)[:8]:
+        item = _item(part, is_infinitive=is_infinitive)
+        if item and (taste.how == "said" or _is_a_hobby(item, taste)):
             yield item
-        if trimmed(part) != part and position:
+        if _LEADS_AWAY.search(part):
             break
+
+
+def _is_a_hobby(item: str, taste: Taste) -> bool:
+    """Doing something does not show a liking for it, unless it is only ever done for pleasure."""
+    words = item.casefold().split()
+    is_listed = not PASTIMES.isdisjoint(words)
+    if is_leisure(taste.clause):
+        return is_listed or bool(
+            cue(r"playing|watching|listening|reading|collecting|riding").match(item)
+        )
+    if cue(r"for (work|my job|school|class)|to (work|school)|at work|am \w+ing").search(
+        taste.clause.text
+    ):
+        return False
+    is_chore = words[0] in _EVERYDAY and not (words[0] in _CONSUMING and stems(item) - _ANY_MEDIA)
+    return words[0] == "collecting" or (is_listed and not is_chore and len(words) <= 4)
 
 
 def _pointed_at(taste: Taste) -> str:
@@ -75,37 +105,40 @@ def _pointed_at(taste: Taste) -> str:
         return asked[1]
     if (
         is_topic
-        and stems(taste.what)
+        and f"{taste.what} ," in taste.clause.sentence
         and not cue("me|too|same|good|nice|cool|great").search(taste.what)
     ):
         return taste.what
-    return listed[0] if len(listed) == 1 and not taste.what.endswith("?") else ""
+    return (
+        listed[0]
+        if len(listed) == 1
+        and taste.clause.text.split()[-1] != "like"
+        and not taste.what.endswith("?")
+        else ""
+    )
 
 
-def _item(part: str, *, is_verb: bool) -> str:
-    text = trimmed(_NEEDLESS.sub("", part, count=1))
+def _item(part: str, *, is_infinitive: bool) -> str:
+    text = trimmed(_NEEDLESS.sub("", _PLENTY.sub("", part), count=1))
     if text.casefold().startswith("to "):
-        text, is_verb = text[3:], True
-    text = pattern(
-        r"(?<=\w) (?:with|for|near|after|before|while|from|by|as|about|(?:at|in|on) (?:my|the|a|home))\b.*"
-    ).sub(lambda cut: "" if stems(text[: cut.start()]) - _NO_TASTE else cut[0], text)
+        text, is_infinitive = text[3:], True
+    for aside in _ASIDE.finditer(text):
+        if stems(text[: aside.start()]) - _NO_TASTE:
+            text = text[: aside.start()]
+            break
     words = text.split()
     if not words or len(words) > LONGEST or _POINTS_ELSEWHERE.search(text):
         return ""
     first = words[0].casefold()
-    if not stems(text) - _NO_TASTE or first in FUNCTION_WORDS - {"the", "do", "doing", "being"}:
+    classes = set(headwords().get(first, {}))
+    is_verb = first in _BARE_VERBS or (is_infinitive and "v" in classes and first != "people")
+    is_adjective = len(words) == 1 and classes and classes <= {"j", "r", "x"}
+    is_loose = first in _LOOSE_STARTS or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
+    if not stems(text) - _NO_TASTE or is_loose or (is_adjective and not cue(_TASTY).match(first)):
         return ""
     if any(mention.tie for mention in mentions(text)) and not is_verb and not first.endswith("ing"):
         return ""
-    is_adjective = len(words) == 1 and set(headwords().get(first, {"n": 0})) <= {"j", "r", "x"}
-    if is_adjective:
-        return ""
-    if (
-        (first in _BARE_VERBS or (is_verb and first.isalpha()))
-        and not first.endswith("ing")
-        or first == "sing"
-    ):
+    if is_verb and not words[0].istitle():
         words[0] = gerund(first)
-    text = " ".join(words)
-    text = pattern(r"^(?:go|going|doing) (?=\w+ing\b|yoga|karate|judo)|^doing ").sub("", text)
+    text = pattern(r"^(?:going (?:to )?|doing )(?=\w+ing$)|^doing ").sub("", " ".join(words))
     return pattern(r"^listening (?!to\b)").sub("listening to ", text)

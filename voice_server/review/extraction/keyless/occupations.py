@@ -17,7 +17,8 @@ _PLACE = pattern(r"""
     \b(?P<place>(?:at|in|for) (?:(?!(?:as|at|in|for|with|and|near|from|on|to|by|of course)\b)[^\s,]+(?: |$)){1,5})""")
 _NOT_A_WORKPLACE = cue(r"""
     fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?|weekends?
-    |moment|time|present|now|it|this|that|them|him|her|you|me|while|long|order|general|fact|o'clock|\d+(:\d+)?""")
+    |moment|time|present|now|it|this$|that|them|him|her|you|me|while|long|order|general|fact|o'clock|\d+(:\d+)?""")
+_EMPLOYER = pattern(r"^(?:at|for) |(?-i: [a-z]+$)")
 _OWN_TRADE = pattern(rf"""
     {LEARNER}(?:am |have been )?(?:(?P<teach>teach(?:ing)?)(?! (?:my|you|him|her|them|me)\b)
     |(?P<verb>(?:run|own|manage)(?= (?:an?|my own) (?:\S+ ){{0,2}}(?:shop|store|business|company|restaurant|caf[eé]|bakery|bar|farm|team|hotel|salon|studio|school|agency|firm|startup))
@@ -26,13 +27,13 @@ _WITHOUT_A_JOB = pattern(
     rf"{LEARNER}am {ADVERB}(?P<state>retired|unemployed|self-employed|in the (?:army|navy|marines|military|air force))\b"
 )
 _STUDIES = pattern(rf"""
-    (?:{LEARNER}(?:(?:am|have been) {ADVERB})?(?:study|studying|major|majoring)(?: in| about)?
+    (?:{LEARNER}(?:(?:am|have been) {ADVERB})?(?:study|studying|major|majoring)\b(?: in\b| about)?
     |my (?:major|subject|speciali?ty) is {ADVERB}|.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
     |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)(?: degree)? in) ?(?P<subject>.+)""")
 _STAGE = r"(?:(?:junior |senior )?high|middle|primary|elementary|secondary|graduate|grad|medical|law|nursing|language) school|university|college|uni|kindergarten"
 _STUDENT = pattern(rf"""
     (?:{LEARNER}(?:am )?|my job is |.*\bas (?=an? )){ADVERB}
-    (?P<what>(?:an? )?(?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}(?:student|freshman|sophomore|undergraduate|grader))(?![^ ])""")
+    (?P<what>(?:an? )?(?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}(?:student|freshman|sophomore|undergraduate|grader|schooler))(?![^ ])""")
 _ATTENDS = pattern(rf"""
     {LEARNER}(?:am {ADVERB}(?:an? (?:senior|junior) )?(?:in|at|attending|going to|studying (?:at|in))|go to|attend|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?(?P<stage>{_STAGE}|school)\b""")
 _GRADE = pattern(rf"""
@@ -44,6 +45,7 @@ def work(call: Call) -> Iterator[Proposal]:
     clauses = [clause for clause in call.clauses if is_about_work(clause)]
     roles = [(title, clause) for clause in clauses if (title := _title(clause))]
     places = [(place, clause) for clause in clauses if (place := _place(clause))]
+    places.sort(key=lambda each: not _EMPLOYER.search(each[0]))  # "At a bank" before "in Osaka".
     trades = [(trade, clause) for clause in clauses if (trade := _trade(clause))]
     candidates = []
     for title, clause in reversed(roles):
@@ -56,7 +58,10 @@ def work(call: Call) -> Iterator[Proposal]:
         candidates += [(f"{verb}{title} {place}", clause) for place in near[:1]]
         candidates.append((f"{verb}{title}", clause))
     candidates += trades
-    candidates += [(f"works {place}", clause) for place, clause in places]
+    for place, clause in places:
+        candidates.append(
+            (f"{'volunteers' if 'volunteer' in clause.text else 'works'} {place}", clause)
+        )
     for value, clause in candidates:
         if call.support("work", value):
             yield addition("work", value, clause)
@@ -77,13 +82,16 @@ def school(call: Call) -> Iterator[Proposal]:
 
 def _title(clause: Clause) -> str:
     said = pattern(r"^(?:an?|the|my) (?:kind of |sort of )?(?:an? )?").sub("", role(clause.text))
+    said = cue(r"currently|actually|now|just").sub("", said).strip()
     words = pattern(r" and ").split(trimmed(said))[0].split()
     last = max((i for i, word in enumerate(words) if singular(word) in JOBS), default=None)
-    is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as").search(clause.text)
+    is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as|player for").search(clause.text)
     is_answer = pattern(r"my job is an? |i am an? \w+(?:ist|er|or|ian)$").match(
         clause.text
     ) and cue(r"what do you do( \?| for (a living|work))|your job").search(clause.prompt)
-    if last is None and not (is_explicit or is_answer):
+    if (last is None and not (is_explicit or is_answer)) or stems(said) <= stems(
+        "full part time worker team group"
+    ):
         return ""
     title = words if last is None or is_explicit else words[: last + 1]
     is_praise = cue(
@@ -105,9 +113,9 @@ def _place(clause: Clause) -> str:
     if not (WORKS.match(clause.text) or _title(clause) or has_job):
         return ""
     for found in _PLACE.finditer(clause.text):
-        place = trimmed(found["place"]).replace(" this ", " a ")
+        place = trimmed(found["place"])
         if stems(place) and not _NOT_A_WORKPLACE.search(place):
-            return place.replace(" my ", " their ")
+            return pattern(r" (?:this|my) (.+)").sub(lambda own: f" {with_article(own[1])}", place)
     return "from home" if "from home" in clause.text else ""
 
 

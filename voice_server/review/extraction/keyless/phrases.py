@@ -1,15 +1,16 @@
 """Trims a learner's words to a short phrase that reads well on its own."""
 
 from memory.diff import Kind, Proposal
-from memory.verification.clauses import Clause
+from memory.verification.clauses import Clause, without_openers
 from memory.verification.text import cue, pattern
 from memory.verification.words import FUNCTION_WORDS
+from voice_server.lesson.vocabulary import base_form, headwords
 
 _TRAILING = cue(r"""
     very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays|recently
     |currently|actually|though|tho|really|especially|mostly|mainly|usually|sometimes|often|always|better$
     |more$|myself|yes|yeah|here|there|again|today|tonight|lately|anyway|either|at the moment|all the time|all day
-    |every \w+|once|twice|since|for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
+    |every \w+|(\w+ or )?\w+ (times|days a)|once|twice|since|for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
     |(in|on|during|at) (my |the )?(free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
     |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et cetera|(and|or) (stuff|something)
     |that|so|as long|[:;()]""")
@@ -26,8 +27,7 @@ def trimmed(text: str) -> str:
 
 
 def with_article(noun_phrase: str) -> str:
-    if cue(r"an?|the|my|our").match(noun_phrase):
-        return noun_phrase
+    noun_phrase = pattern(r"^an? ").sub("", noun_phrase)
     is_vowel = pattern(r"(?!uni|eu|one|us)[aeiou]|hour|(?-i:[FHLMNRSX][A-Z])|8|11|18").match(
         noun_phrase
     )
@@ -35,4 +35,13 @@ def with_article(noun_phrase: str) -> str:
 
 
 def addition(kind: Kind, value: str, clause: Clause) -> Proposal:
+    first = without_openers(clause.sentence).partition(" ")[0]
+    is_name = kind in ("pet", "family") or base_form(first.casefold()) not in headwords()
+    if (
+        first.istitle()
+        and first != "I"
+        and not is_name
+        and not pattern(r"\S+ (?-i:[A-Z])\w").match(without_openers(clause.sentence))
+    ):
+        value = value.replace(first, first.casefold())  # It was only the start of a sentence.
     return Proposal(op="add", kind=kind, value=value.replace(" ,", ","), evidence=clause.sentence)
