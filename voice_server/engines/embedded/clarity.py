@@ -38,7 +38,7 @@ def word_scores(evidence: Evidence, weights: Weights) -> list[float]:
 
 
 def sentence_features(evidence: Evidence) -> Floats:
-    doubt, rarity, missed_share, *_ = _measures(evidence).mean(axis=0)
+    doubt, rarity, *_ = _measures(evidence).mean(axis=0)
     pace = evidence.seconds / max(1, sum(word.sounds for word in evidence.words))
     missed = sum(word.sounds_missed for word in evidence.words)
     return np.array([1, doubt, rarity, np.log1p(missed), np.log(np.clip(pace, *PACE_RANGE))])

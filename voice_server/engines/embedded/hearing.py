@@ -64,7 +64,7 @@ class EmbeddedRecognizer:
         return Transcript(" ".join(part.text for part in parts), confidence)
 
     def _hear(self, segment: Samples, stopped: Stopped) -> Decoded | None:
-        """A short window is much faster, and the full one mends most of the loops that it causes."""
+        """A short window is much faster, and the full one mends the loops that it causes."""
         for window_seconds in (None, FULL_WINDOW_SECONDS):
             if stopped():
                 return None

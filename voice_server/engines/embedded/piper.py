@@ -1,19 +1,15 @@
 """A Piper voice on ONNX Runtime: one blocking call for each sentence."""
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 
 from voice_server.engines.embedded.english.accent import Accent
 from voice_server.engines.embedded.workers import compute_threads
 from voice_server.engines.protocols import EngineError
-
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Read when the library loads.
-
-import onnxruntime
 
 FATAL_ONLY = 4
 # Each sound is rounded up to whole frames, so this share of the duration ignores length_scale.

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from voice_server.engines.embedded import catalog
 from voice_server.engines.embedded.english.phonemes import Phonemizer
+from voice_server.engines.embedded.intonation import with_rising_end
 from voice_server.engines.embedded.piper import Interruption, Piper
 from voice_server.engines.embedded.workers import Stopped, Worker
 from voice_server.engines.protocols import SPEAKING_RATE
 
+PACE = 0.9  # Left alone, the voices read too fast for a learner.
 SLOWEST, FASTEST = 0.5, 2.0
 PEAK = 0.8
 MAX_GAIN = 4.0
@@ -38,11 +40,13 @@ class EmbeddedVoice:
         interruption = Interruption()
 
         def say_next(_: Stopped) -> bytes | None:
-            if (phonemes := next(sentences, None)) is None:
+            if (sentence := next(sentences, None)) is None:
                 return None
-            audio = self._piper.synthesize(phonemes, speed, interruption)
+            audio = self._piper.synthesize(sentence.phonemes, speed * PACE, interruption)
             audio = soxr.resample(audio, self._piper.sample_rate, SPEAKING_RATE)
-            return _to_pcm(audio, PAUSE_SECONDS.get(phonemes[-1], 0) / speed)
+            if sentence.rises:
+                audio = with_rising_end(audio)
+            return _to_pcm(audio, PAUSE_SECONDS.get(sentence.phonemes[-1], 0) / speed)
 
         try:
             while pcm := await self._worker.run(say_next):

@@ -5,10 +5,11 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
+from voice_server.engines.embedded.allocator import release_free_memory
 from voice_server.engines.protocols import EngineError
 
 MAX_JOBS = 32
@@ -62,6 +63,7 @@ class Worker:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
         self._places = threading.Semaphore(MAX_JOBS)
         self._closed = False
+        self._tidying: Future[None] | None = None
 
     async def run(self, job: Callable[[Stopped], Result]) -> Result:
         """Run `job`, which polls its argument. Cancelling drops it, or tells it to stop."""
@@ -78,6 +80,7 @@ class Worker:
         finally:
             abandoned.set()
             self._places.release()
+            self._tidy_up()
         self._refuse_if_closed()  # The job may have been cut short.
         return result
 
@@ -89,6 +92,11 @@ class Worker:
     def _start(self, job: Callable[[Stopped], Result], abandoned: threading.Event) -> Result:
         self._refuse_if_closed()
         return job(lambda: self._closed or abandoned.is_set())
+
+    def _tidy_up(self) -> None:
+        """Once for each burst of jobs, and after the result has been handed over."""
+        if not self._closed and (self._tidying is None or self._tidying.done()):
+            self._tidying = self._thread.submit(release_free_memory)
 
     def _refuse_if_closed(self) -> None:
         if self._closed:

@@ -1,6 +1,7 @@
 """Text to phonemes, a sentence at a time."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,11 @@ from voice_server.engines.embedded.english.spoken_form import spoken_form
 
 MAX_PHONEMES = 240  # The voice's memory grows with the length of what it says at once.
 _TOKEN = re.compile(r"(?P<word>[A-Za-z]{1,30}(?:'[A-Za-z]{1,5})?)(?P<joined>-)?|[.,;:?!]")
+_SENTENCE_END = re.compile(r"(?<=[.?!])'? ")
+# A question rises at its end, unless it begins with a question word or offers a choice.
+_FALLS = re.compile(
+    r"(?:^|[,;:] )'?(?:(?:and|but|so) )?(?:wh(?:at|en|ere|ich|o|om|ose|y)|how)\b| or ", re.I
+)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Short words take no stress inside a phrase, or only a light one.
 _UNSTRESSED = (  # noqa: SIM905
@@ -28,6 +34,12 @@ _SPELLED_IN_CAPITALS = {"US", "IT", "AI", "ID", "UN", "LA", "OS", "SAT", "CEFR",
 
 
 @dataclass(frozen=True)
+class Sentence:
+    phonemes: str
+    rises: bool
+
+
+@dataclass(frozen=True)
 class _Word:
     spelling: str
     phones: Phones
@@ -38,25 +50,18 @@ class Phonemizer:
         self._accent = accent
         self._lexicon = shared_lexicon()
 
-    def sentences(self, text: str) -> Iterator[str]:
-        """Yield IPA for each sentence. A very long one is cut between clauses, or words."""
-        words: list[str] = []
-        for clause, mark in self._clauses(spoken_form(text)):
-            spoken = list(self._transcribe(clause, is_complete=bool(mark)))
-            spoken[-1] += mark
-            if words and sum(map(len, words + spoken)) > MAX_PHONEMES:
-                yield " ".join(words)
-                words = []
-            for word in spoken:
-                if sum(map(len, words)) > MAX_PHONEMES:
-                    yield " ".join(words)
-                    words = []
-                words.append(word)
-            if mark in (".", "?", "!"):
-                yield " ".join(words)
-                words = []
-        if words:
-            yield " ".join(words)
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        """A very long sentence comes in parts, cut between clauses or else between words."""
+        for sentence in _SENTENCE_END.split(spoken_form(text)):
+            parts = [""]
+            for clause, mark in self._clauses(sentence):
+                phonemes = " ".join(self._transcribe(clause, is_complete=bool(mark))) + mark
+                if len(parts[-1]) + len(phonemes) <= MAX_PHONEMES:
+                    parts[-1] = f"{parts[-1]} {phonemes}".lstrip()
+                else:
+                    parts += textwrap.wrap(phonemes, MAX_PHONEMES)
+            for part in filter(None, parts):
+                yield Sentence(part, rises=part.endswith("?") and not _FALLS.search(sentence))
 
     def _clauses(self, text: str) -> Iterator[tuple[list[_Word], str]]:
         clause: list[_Word] = []
