@@ -84,7 +84,7 @@ def prepare_ms(profile: Profile, pool: Pool, at: datetime) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tokenizer")
-    tokenizer = Tokenizer.from_file(parser.parse_args().tokenizer)
+    tokenizer = Tokenizer.from_file(parser.parse_args().tokenizer).compile()
     pool = parse_topics(PromptFiles().read_all("topics"))
     print("| Values | Most bytes | Items kept | Most slice tokens | Slice and ranking, CPU ms |")
     for name, wording in wordings(pool).items():

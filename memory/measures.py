@@ -1,7 +1,7 @@
 """Level, weaknesses and pause habits, each worked out from the last few calls' measurements."""
 
 from collections.abc import Callable, Sequence
-from statistics import fmean, median
+from statistics import median
 
 from memory.diff import Diff
 from memory.draft import Draft, digest
@@ -18,7 +18,7 @@ from memory.profile import (
 from memory.tags import Tag
 
 SKILLS = ("speaking", "listening", "writing")
-MAX_PULL = 0.5  # However odd a call is, it counts as this far from the learner's usual level.
+MAX_PULL = 0.5  # A median of two is their mean, so the second call's distance is limited.
 ERRORS_TO_ADMIT = 2
 CLEAN_CALLS_TO_CLOSE = 2
 MIN_WORDS = 50  # Two errors in five words are not a rate of 40 in 100.
@@ -59,8 +59,10 @@ def cefr(score: float) -> Cefr:
 
 
 def _usual(scores: list[float]) -> float:
-    centre = median(scores) if len(scores) > 2 else scores[0]
-    return round(fmean(min(centre + MAX_PULL, max(centre - MAX_PULL, s)) for s in scores), 2)
+    if len(scores) == 2:
+        first, second = scores
+        scores = [first, min(first + MAX_PULL, max(first - MAX_PULL, second))]
+    return round(median(scores), 2)
 
 
 def record_errors(draft: Draft, diff: Diff, is_forgotten: Callable[[Tag], bool]) -> None:

@@ -48,7 +48,12 @@ def rank(profile: Profile, pool: Pool, at: datetime, minor: bool = False) -> lis
     if cards and learner.just_had(cards[0].title):
         others = (*cards, *map(learner.topic_card, scored))
         if fresh := next((card for card in others if not learner.just_had(card.title)), None):
-            cards = [fresh, *(card for card in cards if card != fresh)][:CARDS]
+            behind = (
+                card.model_copy(update={"score": min(card.score, fresh.score)})
+                for card in cards
+                if card != fresh
+            )
+            cards = [fresh, *behind][:CARDS]
     return cards
 
 
@@ -92,8 +97,9 @@ class _Learner:
             default=(0.0, None),
         )
         interest = self._interest(topic)
-        score = GOAL * goal_fit + WEAKNESS * weak_fit + INTEREST * bool(interest)
-        score += NOVELTY * self._novelty(topic.title)
+        novelty = self._novelty(topic.title)
+        interest_fit = novelty if interest else 0  # Or three hobbies would take turns forever.
+        score = GOAL * goal_fit + WEAKNESS * weak_fit + INTEREST * interest_fit + NOVELTY * novelty
         return _Scored(topic, score, goal or interest or tag)
 
     def order(self, scored: _Scored) -> tuple[bool, float, bool, bool, int]:

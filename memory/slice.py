@@ -59,6 +59,7 @@ def _by_importance(profile: Profile, at: datetime, serious: bool) -> Iterator[Fa
             if not serious or kind in ("work", "school")
         ),
         [("Often gets wrong", weakness.value, "") for weakness in profile.weaknesses[:3]],
+        [("Good at", strength.value, "") for strength in profile.strengths[:1]],
     ]
     if not serious:
         loops = decay.live_loops(profile, at)[:2]

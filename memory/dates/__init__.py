@@ -30,7 +30,7 @@ _AMBIGUOUS = re.compile(
 _LEAD_INS = frozenset(
     {"in", "on", "at", "by", "until", "till", "before", "for", "is", "from", "over", "within"}
 )
-_ORDINAL = re.compile(r"\d+th(?: day)?")
+_ORDINAL = re.compile(r"(?:\w+day )?\d+th(?: day)?")
 _AFTER_A_DAY = frozenset({"", "at", "and", "so", "but", "because", "i", "in", "for", "if"})
 # Beside these, the words are part of something longer: "the Friday before my birthday".
 _OPEN_BEFORE = frozenset({"every", "each", "since", "after", "not", "of", "last", "that"})
@@ -97,7 +97,8 @@ def _stands_alone(text: str, before: str, after: str) -> bool:
     if first == "of" and before in ("day", "days", "week", "weeks", "half", "part"):
         return False
     if _ORDINAL.fullmatch(normalise(text).removeprefix("by ").removeprefix("before ")):
-        return after in _AFTER_A_DAY and (has_lead_in or text[-3:-2].isdigit())
+        is_marked = has_lead_in or text[-3:-2].isdigit() or "day " in text.lower()
+        return after in _AFTER_A_DAY and is_marked
     if text.split()[-1].lower() in _OPEN_AFTER and after:
         return text.lower().endswith("ago")
     return has_lead_in or not _AMBIGUOUS.fullmatch(text)

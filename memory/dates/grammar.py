@@ -123,7 +123,7 @@ def _weekdays_on(calendar: Calendar, number: str, weekday: str) -> Span:
 
 @_rule(r"(\d) weekend (?:from now|from today|later)")
 def _weekends_on(calendar: Calendar, number: str) -> Span:
-    return period("weekend", _weekdays_on(calendar, number, "saturday").first)
+    return period("weekend", on_or_after(calendar.today + DAY, "saturday"), int(number) - 1)
 
 
 @_rule(r"week (\d\d?)(?: (YEAR))?")

@@ -76,6 +76,7 @@ def test_a_topic_from_the_last_two_calls_is_never_first():
     for number in range(1, 15):
         cards = rank(profile, POOL, day(number))
         assert len({card.id for card in cards}) == 5
+        assert cards == sorted(cards, key=lambda card: -card.score)
         assert cards[0].id not in firsts[-2:]
         firsts.append(cards[0].id)
         profile = after(call(number, *practised(POOL[cards[0].id], TALK)), profile=profile)
