@@ -1,6 +1,7 @@
 """Check the error finder against NICT JLE's tagged errors: python -m bench.grammar DATA."""
 
 import argparse
+import json
 import re
 import time
 from collections import Counter
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LinearRegression
 
 from bench import nict
 from bench.nict import Record
@@ -18,7 +20,10 @@ from voice_server.lesson.inflection import wordmap
 from voice_server.lesson.vocabulary import words
 from voice_server.review.report_errors import Sighting, Tally, choose_corrections, tally
 from voice_server.review.report_exchanges import exchanges
+from voice_server.review.report_weaknesses import WEIGHTS, signals, top_weaknesses
 
+FEWEST_TO_FIT = 30
+OTHER_TYPES = 0.3  # What a tag's outlying types count for: our rules do not teach them.
 OUR_TAGS = wordmap("""
     at:articles v_tns:past-tense n_num:plurals n_cnt:plurals n_inf:plurals prp_lxc1:prepositions
     prp_lxc2:prepositions v_agr:subject-verb-agreement v_fml:verb-forms v_fin:verb-forms
@@ -81,25 +86,46 @@ def overlap(guess: Sequence[str], real: Counter[str]) -> int:
     return sum(real[tag] >= third for tag in guess[:3])
 
 
+def grammar_tag(error: Record) -> str | None:
+    return None if our_tag(error) == Tag.WORD_CHOICE else our_tag(error)
+
+
 def weaknesses(reviewed: Sequence[tuple[Tally, Record]]) -> None:
+    rankings = {
+        "report": [top_weaknesses(counted) for counted, _ in reviewed],
+        "plain counts": [[tag for tag, _ in c.errors.most_common()] for c, _ in reviewed],
+    }
     for name, kind, rename in (
-        ("our tags", our_tag, str),
         ("the corpus's types", lambda error: error["type"], CLOSEST_TYPE.get),
+        ("our tags without word choice", grammar_tag, str),
+        ("all our tags", our_tag, str),
     ):
         real = [Counter(filter(None, map(kind, interview["errors"]))) for _, interview in reviewed]
         commonest = [tag for tag, _ in sum(real, Counter()).most_common(3)]
-        ours = np.array(
-            [
-                overlap([rename(tag) for tag, _ in counted.errors.most_common()], own)
-                for (counted, _), own in zip(reviewed, real, strict=True)
-            ]
-        )
         fixed = np.array([overlap(commonest, own) for own in real])
-        spread = (ours - fixed).std(ddof=1) / len(ours) ** 0.5
-        print(
-            f"  top three by {name}: {ours.mean():.2f} of 3 against {fixed.mean():.2f}"
-            f" (standard error {spread:.2f}) for always {', '.join(commonest)}"
-        )
+        print(f"  top three by {name}: always {', '.join(commonest)} gets {fixed.mean():.2f}")
+        for ranking, guesses in rankings.items():
+            pairs = zip(guesses, real, strict=True)
+            ours = np.array([overlap([rename(tag) for tag in guess], own) for guess, own in pairs])
+            spread = (ours - fixed).std(ddof=1) / len(ours) ** 0.5
+            print(f"    {ranking}: {ours.mean():.2f} (standard error of the gap {spread:.2f})")
+
+
+def fit_weights(interviews: Sequence[Record]) -> None:
+    reviewed = [review(interview) for interview in interviews]
+    weights = {}
+    for tag, closest in CLOSEST_TYPE.items():
+        real = [
+            sum(
+                1 if e["type"] == closest else OTHER_TYPES for e in i["errors"] if our_tag(e) == tag
+            )
+            for i in interviews
+        ]
+        found = [signals(counted, tag) for counted in reviewed]
+        if sum(sure for sure, _, _ in found) >= FEWEST_TO_FIT:
+            line = LinearRegression(fit_intercept=False, positive=True).fit(found, real)
+            weights[tag] = line.coef_.round(2).tolist()
+    WEIGHTS.write_text(json.dumps(weights) + "\n", encoding="utf-8")
 
 
 def measure(interviews: Sequence[Record], *, bare: bool = False) -> None:
@@ -144,7 +170,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--tuning", action="store_true", help="use the half the rules were set on")
+    parser.add_argument("--fit", action="store_true", help="rewrite the weights of the ranking")
     arguments = parser.parse_args()
+    if arguments.fit:
+        fit_weights(nict.tagged(arguments.data)[0])
     half = 0 if arguments.tuning else 1
     interviews = nict.tagged(arguments.data)[half]
     print(f"{len(interviews)} interviews")

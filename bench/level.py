@@ -51,12 +51,17 @@ def fit_linear(speakers: list[Spans], scores: np.ndarray, names: list[str]) -> L
 def fit(length: int, speakers: list[Spans], scores: np.ndarray, margin: float) -> SpanModel:
     users = Counter(name for spans in speakers for name in set().union(*spans))
     names = sorted(name for name, count in users.items() if count >= FEWEST_SPEAKERS)
-    aspects = {
-        aspect: fit_linear(speakers, scores, [name for name in names if name.startswith(aspect)])
-        for aspect in level.ASPECTS
-    }
     # How long turns run depends on the partner and the task as much as on the learner.
     overall = fit_linear(speakers, scores, [n for n in names if not n.startswith("interaction")])
+    aspects = {}
+    for aspect in level.ASPECTS:
+        alone = fit_linear(speakers, scores, [name for name in names if name.startswith(aspect)])
+        # Alone, a few signals put everyone near the middle. So an aspect is the overall level,
+        # moved by how far its signals lie from what is usual at that level.
+        usual = [(overall(spans[0]), alone(spans[0])) for spans in speakers]
+        slope, offset = np.polyfit(*np.transpose(usual), 1)
+        weights = alone.weights | {level.OVERALL: round(1 - slope, 3)}
+        aspects[aspect] = Linear(intercept=round(alone.intercept - offset, 3), weights=weights)
     return SpanModel(words=length, overall=overall, aspects=aspects, margin=margin)
 
 
@@ -65,7 +70,8 @@ def report(name: str, estimates: list[level.Estimate | None], scores: np.ndarray
     found = np.array([estimate.score for estimate in estimates if estimate])
     off = found - scores[given]
     print(
-        f"{name:34} level given {given.mean():4.0%}  r {np.corrcoef(found, scores[given])[0, 1]:.3f}"
+        f"{name:34} level given {given.mean():4.0%}"
+        f"  r {np.corrcoef(found, scores[given])[0, 1]:.3f}"
         f"  mean error {np.abs(off).mean():.2f}  bias {off.mean():+.2f}"
         f"  four in five within {np.quantile(np.abs(off), 0.8):.2f}"
     )
@@ -109,9 +115,6 @@ def main() -> None:
         report(f"first {count} words", held_out_estimates(speech), scores)
     report("last 300 words", held_out_estimates([words[-300:] for words in whole]), scores)
     report("whole interview", held_out_estimates(whole), scores)
-    for aspect in level.ASPECTS:
-        pairs = [(e.aspects[aspect], s) for e, s in zip(estimates, scores, strict=True) if e]
-        print(f"{aspect} alone, first 300 words: r {np.corrcoef(np.transpose(pairs))[0, 1]:.2f}")
 
     if arguments.fit:
         fitted = []

@@ -10,6 +10,10 @@ def wordset(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def phrases(text: str) -> frozenset[str]:
+    return frozenset(" ".join(phrase.split()) for phrase in text.split(","))
+
+
 def wordmap(text: str) -> dict[str, str]:
     """Read "key:value" pairs. An underscore stands for a space."""
     pairs = (pair.replace("_", " ").split(":") for pair in text.split())

@@ -10,13 +10,18 @@ from pydantic import TypeAdapter
 
 from memory.base import Frozen
 from voice_server.lesson.inflection import DATA
-from voice_server.lesson.level_signals import Word, advanced_share, function_share, read, signals
+from voice_server.lesson.level_signals import (
+    Word,
+    advanced_share,
+    is_connected_speech,
+    read,
+    signals,
+)
 
 PARAMETERS = DATA / "level.json"
 ASPECTS = ("range", "accuracy", "coherence", "interaction")
+OVERALL = "overall"  # The estimate itself, as a signal to the aspects.
 FEWEST_WORDS = 35
-_FEWEST_DIFFERENT_WORDS = 20
-_LEAST_FUNCTION_SHARE = 0.2  # Below this it is a list of words, not speech.
 # The interviews stop at about C1, and hardly show rare words. So this part is set, not fitted.
 _USUAL_ADVANCED_SHARE = 0.025
 _LEVELS_PER_ADVANCED_SHARE = 18
@@ -72,26 +77,23 @@ def estimate_level(turns: Sequence[str]) -> Estimate | None:
 
 
 def estimate_from(words: Sequence[Word], models: Sequence[SpanModel]) -> Estimate | None:
-    if (
-        len(words) < FEWEST_WORDS
-        or len({word.text for word in words}) < _FEWEST_DIFFERENT_WORDS
-        or function_share(words) < _LEAST_FUNCTION_SHARE
-    ):
+    if len(words) < FEWEST_WORDS or not is_connected_speech(words):
         return None
     model = max((m for m in models if m.words <= len(words)), key=lambda m: m.words)
     stretches = spans(words, model.words)
     values = [signals(stretch) for stretch in stretches]
     overall = fmean(map(model.overall, values))
-    aspects = {name: fmean(map(linear, values)) for name, linear in model.aspects.items()}
 
     beyond = max(fmean(map(advanced_share, stretches)) - _USUAL_ADVANCED_SHARE, 0)
     bonus = min(beyond * _LEVELS_PER_ADVANCED_SHARE, _MOST_FOR_ADVANCED_WORDS)
     bonus *= min(max(overall - 1.5, 0), 1)  # Rare words alone do not lift a beginner.
-    aspects["range"] += bonus
+
     score, margin = on_scale(overall + bonus), model.margin + bonus / 4
+    known = [own | {OVERALL: score} for own in values]
+    aspects = {name: fmean(map(linear, known)) for name, linear in model.aspects.items()}
     return Estimate(
         score=score,
         low=on_scale(score - margin),
         high=on_scale(score + margin),
-        aspects={name: on_scale(score) for name, score in aspects.items()},
+        aspects={name: on_scale(aspect) for name, aspect in aspects.items()},
     )

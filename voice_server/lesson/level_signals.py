@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 
 from voice_server.lesson.grammar import analyse, lexicon
@@ -19,6 +20,11 @@ _CONTENT = wordset("NOUN NAME ADJ NUM VERB GERUND PARTICIPLE INTJ")
 _VERBS = wordset("VERB GERUND PARTICIPLE")
 _LIGHT_WORDS = lexicon.AUXILIARIES | lexicon.BE | wordset("get got think know mean guess going")
 _VARIETY_SPAN = 25
+_FEWEST_DIFFERENT_WORDS = 20
+_LEAST_FUNCTION_SHARE = 0.15
+_NEEDS_NOUN = wordset("a an the my your our their")
+_NEVER_AFTER_ARTICLE = wordset("PREP PRON CONJ MODAL TO DET POSS SUB WH VERB")
+_MOST_STRANDED = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,10 @@ class Word:
     turn: int
     errors: int  # Whose quote begins at this word.
     sure_errors: int
+
+    @property
+    def is_function(self) -> bool:
+        return self.pos not in _CONTENT or self.text in _LIGHT_WORDS
 
 
 def read(turns: Sequence[str]) -> list[Word]:
@@ -49,8 +59,16 @@ def read(turns: Sequence[str]) -> list[Word]:
     return spoken
 
 
-def function_share(words: Sequence[Word]) -> float:
-    return fmean(word.pos not in _CONTENT or word.text in _LIGHT_WORDS for word in words)
+def is_connected_speech(words: Sequence[Word]) -> bool:
+    """False for a chant, a list of words, or words in no order."""
+    function_share = fmean(word.is_function for word in words)
+    after_article = [after for word, after in pairwise(words) if word.text in _NEEDS_NOUN]
+    stranded = sum(word.pos in _NEVER_AFTER_ARTICLE for word in after_article)
+    return (
+        len({word.text for word in words}) >= _FEWEST_DIFFERENT_WORDS
+        and function_share >= _LEAST_FUNCTION_SHARE
+        and stranded <= 2 + _MOST_STRANDED * len(after_article)
+    )
 
 
 def advanced_share(words: Sequence[Word]) -> float:
@@ -72,7 +90,7 @@ def signals(words: Sequence[Word]) -> dict[str, float]:
         return math.sqrt(count / len(words))
 
     plain = [word.text for word in words if word.pos not in ("NAME", "INTJ", "NUM")]
-    function = [w.text for w in words if w.pos not in _CONTENT or w.text in _LIGHT_WORDS]
+    function = [word.text for word in words if word.is_function]
     parts = Counter(word.pos for word in words)
     turns = Counter(word.turn for word in words).values()
     linkers = [text for text in plain if text in LINKERS - _SIMPLE_LINKERS]

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from functools import cache
 
 from voice_server.lesson import inflection
@@ -94,12 +93,6 @@ def inflections(base: str) -> frozenset[str]:
 def word_level(word: str) -> int | None:
     """The level of a word's easiest reading, or None when it is on neither list."""
     return min((level for level, _ in _readings(word)), default=None)
-
-
-def english_share(said: Sequence[str]) -> float:
-    """The share of these words that the lists know. Numbers and marks do not count."""
-    known = [word_level(word) is not None for word in said if word[0].isalpha()]
-    return sum(known) / len(known) if known else 1.0
 
 
 def difficulty_signals(sentence: str) -> tuple[float, float, float]:

@@ -21,6 +21,7 @@ from voice_server.review.report_schema import (
     Skills,
     progress_point,
 )
+from voice_server.review.report_weaknesses import top_weaknesses
 
 __all__ = ["ProgressPoint", "Report", "assess", "progress_point"]
 
@@ -60,6 +61,7 @@ def assess(
             Correction(said=shown.error.said, better=shown.error.better, tag=shown.error.tag)
             for shown in choose_corrections(counted, weaknesses)
         ),
+        weaknesses=top_weaknesses(counted),
         words=learner_words,
         talk_share=round(learner_words / all_words, 2) if all_words else None,
         minutes_spoken=round(seconds / 60, 2),

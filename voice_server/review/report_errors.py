@@ -12,7 +12,9 @@ from voice_server.lesson.vocabulary import words
 from voice_server.review.report_exchanges import Exchange
 
 MOST_CORRECTIONS = 5
-_UNSURE_TO_COUNT = 3  # Fewer unsure errors of a kind, and no sure one, may all be false alarms.
+# A few unsure errors of a kind, and no sure one, may all be false alarms.
+_UNSURE_TO_COUNT = 2
+_FALSE_ALARMS_PER_WORD = 0.002
 _CONTEXT = 300  # Characters. Unpunctuated text is one endless sentence.
 
 
@@ -53,8 +55,10 @@ def tally(own: Sequence[Exchange]) -> Tally:
         correct.update({tag: count for tag, count in analysis.correct.items() if tag != prompted})
     found = Counter(sighting.error.tag for sighting in sightings)
     sure = {sighting.error.tag for sighting in sightings if sighting.error.sure}
-    errors = Counter({t: n for t, n in found.items() if t in sure or n >= _UNSURE_TO_COUNT})
-    return Tally(sightings, errors, correct, sum(len(words(e.answer.text)) for e in checked))
+    spoken = sum(len(words(exchange.answer.text)) for exchange in checked)
+    beyond_chance = _UNSURE_TO_COUNT + spoken * _FALSE_ALARMS_PER_WORD
+    errors = Counter({tag: n for tag, n in found.items() if tag in sure or n > beyond_chance})
+    return Tally(sightings, errors, correct, spoken)
 
 
 def choose_corrections(counted: Tally, weaknesses: Sequence[Tag]) -> list[Sighting]:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from memory.transcript import Turn
 from voice_server.lesson import notes
+from voice_server.lesson.correction import SURE_TRANSCRIPT
 from voice_server.lesson.vocabulary import words
 
 TYPED = "typed"  # A note on a learner's turn that was written, not transcribed.
-DOUBTFUL_BELOW = 0.6  # The recogniser's confidence.
 _ECHO_SHARE = 0.8
 _NO_PROMPT = Turn(role="tutor", text="")
 
@@ -27,7 +27,7 @@ class Exchange:
     @property
     def doubtful(self) -> bool:
         confidence = self.answer.speech.confidence if self.answer.speech else None
-        return confidence is not None and confidence < DOUBTFUL_BELOW
+        return confidence is not None and confidence < SURE_TRANSCRIPT
 
     @property
     def repeats_the_tutor(self) -> bool:

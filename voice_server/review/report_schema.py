@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from pydantic import Field
+
 from memory.base import Frozen
 from memory.measures import cefr
 from memory.profile import Cefr
@@ -39,7 +41,7 @@ class Skills(Frozen):
 
 class Criterion(Frozen):
     rating: str = "not assessed"  # Or a CEFR level.
-    counts: dict[str, int | float] = {}
+    counts: dict[str, int | float] = Field(default_factory=dict)
 
     @classmethod
     def at(cls, score: float | None, **counts: float) -> Self:
@@ -69,6 +71,7 @@ class Report(Frozen):
     coherence: Criterion = Criterion()
     errors: tuple[ErrorCount, ...] = ()  # The commonest first.
     corrections: tuple[Correction, ...] = ()
+    weaknesses: tuple[Tag, ...] = ()  # This call's top three, allowing for errors that we miss.
     strengths: tuple[str, ...] = ()
     words: int = 0  # The learner's.
     talk_share: float | None = None  # The learner's share of all the words, from 0 to 1.

@@ -6,7 +6,7 @@ from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.plurals import pluralise
 from voice_server.lesson.grammar.sentence import Finding, Fix, NounPhrase, Sentence
-from voice_server.lesson.inflection import wordset
+from voice_server.lesson.inflection import phrases, wordset
 from voice_server.lesson.vocabulary import ADJECTIVE, bases
 
 _TAKES_A = wordset("""
@@ -16,17 +16,14 @@ _TAKES_A = wordset("""
 _DONE_TO_MANY = wordset("watch read see play eat buy write take make collect draw visit meet")
 _HABIT = lexicon.FREQUENCY | lexicon.LIKING | wordset("likes loves enjoy enjoys hobby time")
 _ONE_OF_A_KIND = wordset("internet sky sun moon world")
-_FIXED_PHRASES = frozenset(
-    " ".join(phrase.split())
-    for phrase in """
+_FIXED_PHRASES = phrases("""
     take place, in place, of place, in person, on board, on top, in turn, for example, at table,
     on tour, on camera, on film, on video, in question, on call, on stage, in company, on show,
     at university, to university, in university, from university, after university, on target,
     keep company, make room, give way, make way, have room, on guard, on file, in store, to date,
     of date, with family, have family, visit family, on site, to market, on topic, on track,
     be subject, be way, be home, have reason, without reason, on foot, at bat, in line, by phone
-    """.split(",")
-)
+    """)
 _BARE_AFTER = wordset("by per versus via than like")
 _KINDS = wordset("kind kinds type types sort sorts style piece lot lots")
 _NO_ARTICLE = wordset("breakfast lunch dinner soccer football tennis baseball golf basketball")
@@ -36,6 +33,7 @@ _ALSO_MASS = wordset("""
 """)
 _FAMILY = wordset("wife husband son daughter uncle aunt parent grandmother grandfather hometown")
 _PAIRS = wordset("shoes socks gloves boots clothes jeans pants trousers glasses shorts")
+_PLACES = (("go", "to"), ("live", "in"), ("work", "in"), ("work", "at"), ("work", "for"))
 
 
 def articles(sentence: Sentence) -> Iterator[Finding]:
@@ -74,7 +72,7 @@ def _missing(sentence: Sentence, phrase: NounPhrase) -> Fix | None:
         return Fix(Tag.ARTICLES, start, start, article, quoted, head - start + 1, sure)
 
     superlative = first.endswith("est") and first in bases(ADJECTIVE) and start < head
-    if governed and (first == "same" or superlative or noun in _ONE_OF_A_KIND and not verb):
+    if governed and (first == "same" or superlative or (noun in _ONE_OF_A_KIND and not verb)):
         if lexicon.singular(noun) == "friend":
             return None
         return add("the", sure=first == "same" or verb == "be" or governor in ("in", "around"))
@@ -95,7 +93,9 @@ def _missing(sentence: Sentence, phrase: NounPhrase) -> Fix | None:
         and not (described and noun in lexicon.TIMES and verb not in ("be", "have"))
     )
     if verb in lexicon.LIKING and sentence.word(at - 1) != "would" and noun not in _FAMILY:
-        return pluralise(sentence, at, head, sure=plain)
+        return (
+            None if noun in _ALSO_MASS and not plain else pluralise(sentence, at, head, sure=plain)
+        )
     if verb in _DONE_TO_MANY and sentence.any_word(at - 3, at, _HABIT):
         return pluralise(sentence, at, head, sure=plain and verb in ("watch", "read", "play"))
     if governor in ("are", "were") and "you" not in (sentence.word(at - 1), sentence.word(at + 1)):
@@ -106,9 +106,6 @@ def _missing(sentence: Sentence, phrase: NounPhrase) -> Fix | None:
     takes_a = verb in _TAKES_A or place or sentence.words(at - 1, start) in ("work as", "works as")
     article = "the" if governor == "of" else lexicon.indefinite_article(first)
     return add(article, sure=plain and takes_a)
-
-
-_PLACES = (("go", "to"), ("live", "in"), ("work", "in"), ("work", "at"), ("work", "for"))
 
 
 def _governing_verb(sentence: Sentence, at: int) -> str | None:

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 from memory.tags import Tag
 from voice_server.lesson.grammar import (
+    agreement,
     articles,
+    lexicon,
+    missing_verb,
     plurals,
     prepositions,
     structure,
@@ -17,12 +20,11 @@ from voice_server.lesson.grammar import (
 )
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
 from voice_server.lesson.grammar.tagger import tag
-from voice_server.lesson.grammar.tokens import tokenise
-from voice_server.lesson.vocabulary import english_share
+from voice_server.lesson.grammar.tokens import Token, tokenise
 
 Rule = Callable[[Sentence], Iterator[Finding]]
 
-_ENGLISH_ENOUGH = 0.6
+_MOST_UNKNOWN = 0.4
 _LONGEST_QUOTE = 80
 
 
@@ -51,11 +53,11 @@ def rules(asked: str) -> tuple[Rule, ...]:
         structure.word_order,
         wording.word_choice,
         wording.comparatives,
-        tense.regularised_past,
+        tense.past_forms,
         verbs.verb_forms,
         tense.Timeline(asked).past_tense,
-        verbs.agreement,
-        verbs.missing_verb,
+        agreement.agreement,
+        missing_verb.missing_verb,
         structure.pronouns,
         prepositions.prepositions,
         plurals.noun_forms,
@@ -69,7 +71,7 @@ def analyse(text: str, *, asked: str = "") -> Analysis:
     analysis = Analysis([], Counter(), [])
     every_rule = rules(asked)
     for tokens in tokenise(text):
-        if english_share([t.word for t in tokens if not t.capital]) < _ENGLISH_ENOUGH:
+        if not _is_english(tokens):
             continue
         tag(tokens)
         sentence = Sentence(tokens)
@@ -91,6 +93,13 @@ def correct_uses(text: str, *, asked: str = "") -> Counter[Tag]:
     return analyse(text, asked=asked).correct
 
 
+def _is_english(tokens: list[Token]) -> bool:
+    """Names say nothing either way, and one unknown word may be a slip."""
+    common = [token.word for token in tokens if token.word[0].isalpha() and not token.capital]
+    unknown = sum(not lexicon.is_known(word) for word in common)
+    return unknown <= max(1, _MOST_UNKNOWN * len(common))
+
+
 def _without_clashes(fixes: list[Fix]) -> dict[int, Fix]:
     """The fixes by position. A sure one takes its words before any unsure one."""
     taken: set[int] = set()
@@ -108,7 +117,7 @@ def _quote(text: str, sentence: Sentence, fix: Fix, fixes: dict[int, Fix]) -> Gr
     first, stop = max(fix.start - fix.before, 0), min(fix.stop + fix.after, len(tokens))
     while first < fix.start and not tokens[first].word[-1].isalnum():
         first += 1
-    while stop > fix.stop and not tokens[stop - 1].word[-1].isalnum():
+    while stop > max(fix.stop, fix.start + 1) and _dangles(tokens[stop - 1]):
         stop -= 1
     # Never quote half of a contraction.
     first -= _is_clitic(sentence, first)
@@ -130,6 +139,10 @@ def _quote(text: str, sentence: Sentence, fix: Fix, fixes: dict[int, Fix]) -> Gr
     )
 
 
+def _dangles(token: Token) -> bool:
+    return token.pos in ("PUNCT", "DET", "POSS") or token.word in ("very", "so")
+
+
 def _is_clitic(sentence: Sentence, at: int) -> bool:
     tokens = sentence.tokens
     joined = 0 < at < len(tokens) and tokens[at - 1].end == tokens[at].start
@@ -143,8 +156,6 @@ def _apply(quote: str, offset: int, sentence: Sentence, fix: Fix) -> str:
     before, after = quote[: start - offset], quote[end - offset :]
     if _is_clitic(sentence, fix.stop) and sentence.word(fix.stop) == "not":
         rest = after[tokens[fix.stop].end - end :]
-        return f"{before} {fix.words}{' not' if fix.words == 'am' else _NOT}{rest}"
+        negative = "am not" if fix.words == "am" else f"{fix.words}n't"
+        return f"{before} {negative}{rest}"
     return f"{before} {fix.words} {after}"
-
-
-_NOT = "n't"

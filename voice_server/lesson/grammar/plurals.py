@@ -25,7 +25,7 @@ def plurals(sentence: Sentence) -> Iterator[Finding]:
         if lexicon.is_plural(noun):
             one = lexicon.singular(noun)
             if sentence.word(head - 1) in ("every", "each", "one", "this") and one != noun:
-                sure = sentence.word(head - 1) == "every"
+                sure = sentence.word(head - 1) == "every" or sentence.word(head - 2) in lexicon.HAVE
                 yield Fix(Tag.PLURALS, head, head + 1, one, before=1, sure=sure)
             elif counter is not None or not phrase.determined:
                 yield Tag.PLURALS

@@ -25,39 +25,46 @@ _NOT_AN_OBJECT = lexicon.TIMES | wordset("""
     home way lot bit couple times days years weeks hours months minutes weekends mornings nights
     distance route same life lives miles places kind sort other rest little few while right wrong
     everyday back downtown part mile extra step direction summer winter spring autumn half course
-    every last next all turn tables
+    every last next all turn tables age
 """)
 _BARE_PLACES = wordset("school work university college church bed town class")
 _PLACES = wordset("hospital restaurant house city hotel museum party concert apartment market")
 _VEHICLES = wordset("bus train car plane taxi subway bike bicycle")
 _NO_PREPOSITION = wordset("home there here abroad overseas downstairs upstairs somewhere")
 _SKILLS = wordset("english math maths sports cooking swimming singing drawing playing speaking")
+_PERIODS = wordset("week weekend month year summer winter morning") | lexicon.DAYS
 
 
 def prepositions(sentence: Sentence) -> Iterator[Finding]:
     for at in sentence.indexes:
         if sentence.pos(at) in ("VERB", "GERUND", "PARTICIPLE"):
             yield from _after_verb(sentence, at)
-        word, following = sentence.word(at), sentence.word(at + 1)
-        if right := _REPLACEMENTS.get((word, following)):
-            if sentence.pos(at + 2) in ("DET", "POSS", "PRON", "NOUN", "NAME", "GERUND", "ADJ"):
-                if sentence.word(at + 2) not in ("children", "kids", "first", "all", "least"):
-                    if sentence.pos(at + 2) == "NAME" and right == "at":
-                        right = "in"
-                    yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, right, 1, 1)
-        elif (word, following) == ("good", "in") and sentence.word(at + 2) in _SKILLS:
-            yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, "at", 1, 1)
-        if word in ("in", "on", "at"):
+        if sentence.word(at) in ("in", "on", "at"):
             yield from _of_time(sentence, at)
-        elif word == "since" and _is_duration(sentence, at + 1):
-            yield Fix(Tag.PREPOSITIONS, at, at + 1, "for", after=2)
-        if word in ("with", "on", "in") and following in _VEHICLES and sentence.ends_phrase(at + 1):
-            if sentence.any_word(at - 4, at, ("go", "goes", "went", "come", "came", "travel")):
-                yield Fix(Tag.PREPOSITIONS, at, at + 1, "by", after=1, sure=word == "with")
-        elif (word, following) == ("by", "walk") and sentence.ends_phrase(at + 1):
-            yield Fix(Tag.PREPOSITIONS, at, at + 2, "on foot")
-        elif word == "on" and following in ("this", "the") and sentence.word(at + 2) == "picture":
-            yield Fix(Tag.PREPOSITIONS, at, at + 1, "in", after=2, sure=False)
+        yield from _in_set_phrase(sentence, at)
+
+
+def _in_set_phrase(sentence: Sentence, at: int) -> Iterator[Fix]:
+    word, following, third = (sentence.word(at + offset) for offset in range(3))
+    has_object = sentence.pos(at + 2) in ("DET", "POSS", "PRON", "NOUN", "NAME", "GERUND", "ADJ")
+    right = _REPLACEMENTS.get((word, following))
+    if right and has_object and third not in ("children", "kids", "first", "all", "least"):
+        if right == "at" and sentence.pos(at + 2) == "NAME":
+            right = "in"
+        elif word == "married" and sentence.word(at - 1) in lexicon.SUBJECTS:
+            right = ""
+        yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, right, 1, 1)
+    elif (word, following) == ("good", "in") and third in _SKILLS:
+        yield Fix(Tag.PREPOSITIONS, at + 1, at + 2, "at", 1, 1)
+    elif word == "since" and _is_duration(sentence, at + 1):
+        yield Fix(Tag.PREPOSITIONS, at, at + 1, "for", after=2)
+    elif word in ("with", "on", "in") and following in _VEHICLES and sentence.ends_phrase(at + 1):
+        if sentence.any_word(at - 4, at, ("go", "goes", "went", "come", "came", "travel")):
+            yield Fix(Tag.PREPOSITIONS, at, at + 1, "by", after=1, sure=word == "with")
+    elif (word, following) == ("by", "walk") and sentence.ends_phrase(at + 1):
+        yield Fix(Tag.PREPOSITIONS, at, at + 2, "on foot")
+    elif word == "on" and following in ("this", "the") and third == "picture":
+        yield Fix(Tag.PREPOSITIONS, at, at + 1, "in", after=2, sure=False)
 
 
 def _is_duration(sentence: Sentence, at: int) -> bool:
@@ -99,8 +106,13 @@ def _after_verb(sentence: Sentence, at: int) -> Iterator[Finding]:
 
 def _missing(sentence: Sentence, at: int, verb: str, needed: str) -> Iterator[Fix]:
     first = at + 1
-    if sentence.word(first) in ("me", "him", "them", "us") and verb not in ("go", "come", "live"):
-        if sentence.word(first + 1) not in ("in", "up", "out", "over"):
+    if sentence.word(first) in lexicon.OBJECTS and verb in ("wait", "listen", "look", "reply"):
+        ends = sentence.pos(first + 1) == "PUNCT" or sentence.word(first + 1) in ("at", "here")
+        if (
+            ends
+            and sentence.pos(at - 1) != "PUNCT"
+            and (verb, sentence.word(first)) != ("look", "it")
+        ):
             yield Fix(Tag.PREPOSITIONS, first, first, needed, 1, 1)
         return
     if sentence.pos(first) not in ("DET", "POSS", "NOUN", "NAME"):
@@ -161,6 +173,3 @@ def _of_time(sentence: Sentence, at: int) -> Iterator[Finding]:
         free = sentence.pos(at - 1) not in ("VERB", "GERUND", "PARTICIPLE", "ADJ")
         born = sentence.word(at - 1) in lexicon.BE | {"born"}
         yield Fix(Tag.PREPOSITIONS, at, at + 1, right, after=length, sure=free or born)
-
-
-_PERIODS = wordset("week weekend month year summer winter morning") | lexicon.DAYS

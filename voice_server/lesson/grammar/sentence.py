@@ -12,6 +12,7 @@ from voice_server.lesson.inflection import wordset
 REACH = 8  # No rule looks further than this many tokens, so time is linear in length.
 _PHRASE_PARTS = wordset("NOUN NAME ADJ NUM DET POSS")
 _REPORTING = wordset("think thought know knew guess hope said say says believe mean heard feel")
+_DAYS_FROM_NOW = wordset("yesterday today tonight tomorrow everyday")
 _EVERYDAY_VERBS = wordset("work like love live play cook study watch drive help want need sleep")
 _QUANTITIES = wordset("""
     many much few several another other each every next last more most enough such own little less
@@ -55,7 +56,13 @@ class Sentence:
         self.tokens = tokens
         self.indexes = range(len(tokens))
         for index in self.indexes:
-            if self._is_verb_taken_for_noun(index):
+            if self.word(index) in _DAYS_FROM_NOW and self.word(index + 1) not in (
+                "'s",
+                "is",
+                "was",
+            ):
+                tokens[index].pos = "ADV"  # So that "exam tomorrow" is no compound.
+            elif self._is_verb_taken_for_noun(index):
                 tokens[index].pos = "VERB"
 
     def _is_verb_taken_for_noun(self, index: int) -> bool:
@@ -104,8 +111,9 @@ class Sentence:
         return (
             self.pos(index - 1) in ("PUNCT", "SUB", "INTJ")
             or previous in _REPORTING
-            or previous
-            in ("so", "then", "only", "when", "where", "why", "now", "maybe", "yesterday")
+            or previous in ("so", "then", "only", "when", "where", "why", "now", "maybe", "ago")
+            or previous in _DAYS_FROM_NOW
+            or (previous in lexicon.TIMES and self.word(index - 2) in ("last", "every", "this"))
             or (previous in lexicon.FREQUENCY and self.pos(index - 2) in ("PUNCT", "CONJ"))
         )
 
@@ -178,6 +186,8 @@ class Sentence:
             return None
         if who in lexicon.THIRD_PERSON or who == "you":
             return Clause(start, subject, verb, who != "you")
+        if start == subject and self.tokens[subject].capital and self.pos(subject) == "NAME":
+            return Clause(start, subject, verb, None if who.endswith("s") else True)
         if who in ("there", "this", "that") or self.pos(subject) == "NAME":
             return Clause(start, subject, verb, None)
         if self.pos(subject) != "NOUN":

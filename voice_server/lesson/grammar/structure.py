@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
+from voice_server.lesson.grammar.past_time import dated_after
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
 from voice_server.lesson.inflection import wordmap, wordset
 
@@ -12,7 +13,7 @@ _ANY = wordmap("nothing:anything nobody:anybody nowhere:anywhere")
 _SUBJECT_FORM = wordmap("me:I him:he them:they us:we")
 _OWNED = lexicon.PEOPLE | wordset("name family house job hobby")
 _NEEDS_OBJECT = wordset("like love enjoy buy want use recommend")
-_COLOURS = wordset("red blue green black white yellow brown pink big small new beautiful")
+_COLOURS = wordset("red blue green black white yellow brown pink big small beautiful")
 
 
 def _do_for(subject: str, verb: str) -> str:
@@ -45,7 +46,7 @@ def questions(sentence: Sentence) -> Iterator[Finding]:
         if sentence.word(start + 2).isalpha():
             words = f"does {sentence.word(start + 2)} mean"
             yield Fix(Tag.QUESTIONS, start + 1, start + 3, words, before=1)
-    elif who in _PEOPLE and len(sentence.tokens) - subject < 9:
+    elif (who in _PEOPLE or (who, second) == ("it", "much")) and len(sentence.tokens) - subject < 9:
         rest = range(subject + 2, len(sentence.tokens))
         if any(
             sentence.pos(at) in ("VERB", "MODAL") and sentence.word(at - 1) != "to"
@@ -58,7 +59,8 @@ def questions(sentence: Sentence) -> Iterator[Finding]:
         if verb in (lexicon.FINITE_BE | lexicon.MODALS) - {"'s"}:
             yield Fix(Tag.QUESTIONS, subject, subject + 2, f"{verb} {who}", quoted, 1, sure)
         elif (base := lexicon.verb_base(verb)) and sentence.pos(subject + 1) == "VERB":
-            words = f"{_do_for(who, verb)} {who} {base}"
+            dated = dated_after(sentence, subject + 1, len(sentence.tokens))
+            words = f"{'did' if dated else _do_for(who, verb)} {who} {base}"
             yield Fix(Tag.QUESTIONS, subject, subject + 2, words, quoted, sure=sure)
 
 
@@ -76,7 +78,7 @@ def negation(sentence: Sentence) -> Iterator[Finding]:
         elif word == "not" and who in lexicon.DO | lexicon.MODALS:
             if verb == "can" and who in ("do", "does"):
                 yield Fix(Tag.NEGATION, at - 1, at + 2, "can't", min(at - 1, 1), 1)
-            elif base and sentence.word(at + 2) in _ANY and base != "be":
+            elif base and sentence.word(at + 2) in _ANY and base not in ("be", "say", "think"):
                 yield Fix(Tag.NEGATION, at + 2, at + 3, _ANY[sentence.word(at + 2)], before=3)
             elif base == "have" and sentence.word(at + 2) == "no":
                 yield Fix(Tag.NEGATION, at + 2, at + 3, "any", 3, 1)
@@ -104,9 +106,9 @@ def word_order(sentence: Sentence) -> Iterator[Finding]:
         elif word in ("a", "an") and following in lexicon.COUNTABLE:
             colour = sentence.word(at + 2)
             owned = lexicon.verb_base(sentence.word(at - 1)) in ("have", "buy", "be")
-            if owned and colour in _COLOURS and sentence.pos(at + 3) == "PUNCT":
-                if sentence.word(at + 3) != "," and colour != "new":
-                    yield Fix(Tag.WORD_ORDER, at, at + 3, f"a {colour} {following}")
+            ends = sentence.word(at + 3) in (".", "!", "")
+            if owned and colour in _COLOURS and ends:
+                yield Fix(Tag.WORD_ORDER, at, at + 3, f"a {colour} {following}")
         elif word in ("where", "what") and following == "is":
             yield from _indirect_question(sentence, at)
 
@@ -133,7 +135,11 @@ def pronouns(sentence: Sentence) -> Iterator[Finding]:
             )
             if governed:
                 yield Fix(Tag.PRONOUNS, at, at + 1, lexicon.OBJECT_FORM[word], 1, sure=word != "i")
-        elif word in _SUBJECT_FORM and opens and sentence.pos(at + 1) in ("VERB", "MODAL"):
+        elif (
+            word in _SUBJECT_FORM
+            and opens
+            and (sentence.pos(at + 1) in ("VERB", "MODAL") or following == "like")
+        ):
             yield Fix(Tag.PRONOUNS, at, at + 1, _SUBJECT_FORM[word], after=1)
         elif word in lexicon.OBJECTS - {"you"} and sentence.pos(at - 1) in ("VERB", "PREP"):
             yield Tag.PRONOUNS
@@ -142,6 +148,9 @@ def pronouns(sentence: Sentence) -> Iterator[Finding]:
                 sentence.pos(at + 1) == "ADJ" and sentence.pos(at + 2) in ("PUNCT", "TO", "PREP")
             ):
                 yield Fix(Tag.PRONOUNS, at, at + 1, "it is", min(at, 1), 2)
+        elif word == "is" and sentence.words(at - 2, at) == "i think":
+            if sentence.pos(at - 3) in ("PUNCT", "CONJ") and sentence.word(at - 3) != ",":
+                yield Fix(Tag.PRONOUNS, at, at, "it", 2, 2)
         elif lexicon.verb_base(word) in _NEEDS_OBJECT and sentence.pos(at) == "VERB":
             yield from _missing_object(sentence, at)
 

@@ -6,22 +6,30 @@ from collections.abc import Iterator
 from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
+from voice_server.lesson.grammar.past_time import dated_after, dated_before
 from voice_server.lesson.grammar.sentence import Clause, Finding, Fix, Sentence
 from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import sentences
 
-_LAST = lexicon.TIMES | lexicon.MONTHS | lexicon.SEASONS | wordset("christmas vacation holiday")
-_PRESENT = lexicon.FREQUENCY | wordset("""
+_PRESENT = wordset("""
     now nowadays today tomorrow every everyday still since next currently tonight if whenever will
-""")
-_COMMENTS = wordset(
-    "think know mean guess remember hope believe suppose forget see wish recommend beg thank"
-)
-_PAST_QUESTION = re.compile(
-    r"\b(?:did (?:you|he|she|they|it|your|the)|how was|what happened|were you|yesterday"
-    r"|last (?:night|week|weekend|month|year|summer|time))\b"
-)
+    weekends weekdays these
+""").union(lexicon.FREQUENCY, (day + "s" for day in lexicon.DAYS))
+_COMMENTS = wordset("think know mean guess remember hope believe suppose wish recommend beg thank")
+_LASTING = wordset("work study teach travel speak live")  # As likely a fact as an event.
+_PAST_QUESTION = re.compile(r"\b(?:did|how was|what happened|were you|yesterday|last \w+)\b")
+_PRESENT_QUESTION = re.compile(r"\b(?:do|does|are|is|will|would|have) (?:you|your|it)\b")
+_ASKS_FOR_EVENTS = re.compile(r"\b(?:(?:what|where|who) (?:\w+ )?did|how was|what happened|tell)\b")
 _FAR = 25  # Tokens. A time word further off than this says little about a verb.
+# How far the talk leans to the past: a past verb adds two, and a present one may take one away.
+_LEANING, _IN_A_STORY, _DEEP_IN_A_STORY = 1, 2, 4
+_ALSO_REGULAR = wordset("""
+    lie hang light speed shine fit show kneel cost broadcast forecast ring bear wake awake quit
+    bet spit sing see weep
+""")
+_REGULARISED = {
+    inflection.with_ed(base): base for base in inflection.IRREGULAR_VERBS.keys() - _ALSO_REGULAR
+}
 
 
 class Timeline:
@@ -29,127 +37,117 @@ class Timeline:
 
     def __init__(self, asked: str) -> None:
         question = next((s for s in reversed(sentences(asked)) if s.endswith("?")), asked).lower()
-        about_now = re.search(r"\b(?:do|does|are|is|will|would|have) (?:you|your|it)\b", question)
-        self._answering_past = bool(_PAST_QUESTION.search(question)) and not about_now
-        self._dated = False  # A time word in this sentence put an earlier clause in the past.
-        self._past_run = (
-            3 if self._answering_past else 0
-        )  # How far the latest clauses lean to the past.
+        about_past = _PAST_QUESTION.search(question) and not _PRESENT_QUESTION.search(question)
+        self._owes_events = bool(about_past and _ASKS_FOR_EVENTS.search(question))
+        self._lean = _IN_A_STORY if about_past else 0
+        self._dated = False  # This sentence has a clause that is surely in the past.
 
     def past_tense(self, sentence: Sentence) -> Iterator[Finding]:
         clauses = sentence.clauses
-        quoting = self._dated = False
+        self._dated = False
         for position, clause in enumerate(clauses):
             previous = clauses[position - 1] if position else None
             following = clauses[position + 1] if position + 1 < len(clauses) else None
             start = max(previous.verb + 1 if previous else 0, clause.start - _FAR)
             stop = min(following.start if following else len(sentence.tokens), clause.verb + _FAR)
-            quoting = quoting or sentence.any_word(start - 1, clause.start, ('"', "“", "said"))
-            if not quoting:
-                yield from self._check(sentence, clause, previous, start, stop)
-        self._answering_past = self._answering_past and not clauses
+            if sentence.any_word(start - 1, clause.start, ('"', "“", "said")):
+                return  # Reported speech keeps its own tense.
+            yield from self._check(sentence, clause, previous, range(start, stop))
+            self._owes_events = False
 
     def _check(
-        self, sentence: Sentence, clause: Clause, previous: Clause | None, start: int, stop: int
+        self, sentence: Sentence, clause: Clause, previous: Clause | None, reach: range
     ) -> Iterator[Finding]:
         word = sentence.word(clause.verb)
-        base = lexicon.verb_base(word)
         if lexicon.is_past(word) or word == "could":
-            self._past_run = min(self._past_run + 2, 5)
+            self._lean = min(self._lean + 2, _DEEP_IN_A_STORY + 1)
             yield Tag.PAST_TENSE
-            yield from _joined_verb(sentence, clause.verb, stop)
+            yield from _joined_verb(sentence, clause.verb, reach.stop)
             return
-        if base is None or word == inflection.past(base) or base in _COMMENTS - {"see", "forget"}:
+        base = "can" if word == "can" else lexicon.verb_base(word)
+        if base is None or word == inflection.past(base):
             return
-        if sentence.any_word(start, stop, _PRESENT):
-            self._past_run = 0
+        main = sentence.skip_adverbs(clause.verb + 1)
+        meaning = sentence.word(main) if base == "do" and main > clause.verb + 1 else base
+        if meaning in _COMMENTS or (base == "see" and sentence.pos(main) == "PUNCT"):
             return
-        after = sentence.skip_adverbs(clause.verb + 1)
-        perfect = (base == "have" or word == "'s") and sentence.pos(after) == "PARTICIPLE"
-        if perfect or (base == "see" and sentence.pos(clause.verb + 1) == "PUNCT"):
+        if sentence.any_word(reach.start, reach.stop, _PRESENT):
+            self._lean = 0
             return
-        action = base not in lexicon.STATES and base != "do"
-        personal = sentence.word(clause.subject) in lexicon.SUBJECTS
-        owned = sentence.word(clause.start) == "my"
-        dated = _dated_before(sentence, clause, previous, start)
-        if dated:
-            sure = personal or owned or sentence.word(clause.subject) in ("it", "there")
-        elif dated := _dated_after(sentence, clause, stop):
-            sure = (personal or owned) and (action or base == "have")
-        elif self._answering_past and previous is None and (personal or base == "be"):
-            sure = action and sentence.word(clause.subject) in ("i", "we")
-        elif self._continues_story(sentence, clause, previous, base):
-            # "He go" is wrong in any tense, and the story says which was meant.
-            sure = personal and bool(clause.third_person) and word == base and action
-            sure = sure or (personal and action and self._dated and previous is not None)
-        else:
-            self._past_run = max(self._past_run - 1, 0)
+        opener = dated_before(sentence, clause, previous, reach.start)
+        if (base == "have" or word == "'s") and sentence.pos(main) == "PARTICIPLE":
+            if opener is not None or dated_after(sentence, main, reach.stop):
+                yield from _perfect_to_past(sentence, clause, main)
             return
-        self._dated = self._dated or dated
+        sure = self._is_past(sentence, clause, previous, meaning, opener is not None, reach.stop)
+        if sure is None:
+            self._lean = max(self._lean - 1, 0)
+            return
+        yield _to_past(sentence, clause, base, opener, sure=sure)
         if sure:
-            self._past_run = max(self._past_run, 3)
-        yield _to_past(sentence, clause, base, sure=sure)
-        if sure:
-            yield from _joined_verb(sentence, clause.verb, stop)
+            self._dated = True
+            self._lean = max(self._lean, _IN_A_STORY + 1)
+            yield from _joined_verb(sentence, clause.verb, reach.stop)
 
-    def _continues_story(
-        self, sentence: Sentence, clause: Clause, previous: Clause | None, base: str
-    ) -> bool:
+    def _is_past(
+        self,
+        sentence: Sentence,
+        clause: Clause,
+        previous: Clause | None,
+        verb: str,
+        opens_with_date: bool,
+        stop: int,
+    ) -> bool | None:
+        """True when a present-tense clause is surely about the past, False when it may be."""
         subject = sentence.word(clause.subject)
-        if base in lexicon.LIKING or subject in ("you", "that", "this"):
-            return False
-        if base not in lexicon.STATES and base != "do":
-            return self._past_run >= 1
+        personal = subject in lexicon.SUBJECTS or sentence.word(clause.start) == "my"
+        action = verb not in lexicon.STATES and verb != "can"
+        event = action and verb not in _LASTING
+        if opens_with_date:
+            return personal or subject in ("it", "there")
+        if dated_after(sentence, clause.verb, stop):
+            described = (
+                verb == "be" and sentence.pos(sentence.skip_adverbs(clause.verb + 1)) == "ADJ"
+            )
+            return (personal and (action or verb in ("have", "can"))) or described
+        if self._owes_events and event and subject in ("i", "we"):
+            return True
+        if verb in lexicon.LIKING or subject in ("you", "that", "this"):
+            return None
+        if event and self._lean >= _LEANING:
+            # "He go" is wrong in any tense, and the story says which was meant.
+            uninflected = bool(clause.third_person) and sentence.word(clause.verb) == verb
+            joined = self._dated and sentence.any_word(clause.start - 2, clause.start, ("and",))
+            return personal and (uninflected or joined)
         after_past = previous is not None and lexicon.is_past(sentence.word(previous.verb))
-        return self._past_run >= (2 if after_past or subject in ("he", "she", "they") else 4)
+        narrated = after_past or subject in ("he", "she", "they")
+        return False if self._lean >= (_IN_A_STORY if narrated else _DEEP_IN_A_STORY) else None
 
 
-def _past_time_at(sentence: Sentence, at: int) -> bool:
-    word, before = sentence.word(at), sentence.word(at - 1)
-    if word == "ago":
-        return not sentence.any_word(at - 5, at, ("from", "since", "than", "until", "of"))
-    dated = word == "yesterday" or (word == "last" and sentence.word(at + 1) in _LAST)
-    end = at if word == "yesterday" else at + 1
-    modifies = sentence.pos(at - 1) in ("DET", "POSS") or sentence.word(end + 1) == "'s"
-    return dated and not modifies and before not in ("from", "since", "than", "of", "about", "as")
-
-
-def _dated_before(sentence: Sentence, clause: Clause, previous: Clause | None, start: int) -> bool:
-    """The clause opens with a past time: "Yesterday I...", "When I was young, I..."."""
-    if previous is not None:
-        when = sentence.words(previous.start - 1, previous.verb + 1) == "when i was"
-        fronted = sentence.pos(previous.start - 2) in ("PUNCT", "CONJ")
-        joined = any(sentence.pos(at) in ("CONJ", "SUB") for at in range(start, clause.start))
-        if when and fronted and not joined:
-            return True
-    for at in range(clause.start - 1, start - 1, -1):
-        if _past_time_at(sentence, at):
-            opener = at - 3 if sentence.word(at) == "ago" else at
-            return previous is None or sentence.pos(opener - 1) == "CONJ"
-        if sentence.pos(at) in ("CONJ", "SUB", "VERB") or sentence.word(at) == "so":
-            break
-    return False
-
-
-def _dated_after(sentence: Sentence, clause: Clause, stop: int) -> bool:
-    for at in range(clause.verb + 1, stop):
-        if _past_time_at(sentence, at):
-            return True
-        other_verb = sentence.pos(at) in ("VERB", "PARTICIPLE", "MODAL") and not (
-            sentence.word(at - 1) == "not"
-        )
-        if other_verb or sentence.pos(at) in ("SUB", "WH", "CONJ", "PUNCT"):
-            break
-    return sentence.words(stop - 1, stop + 2) == "when i was" and stop - clause.verb < 8
-
-
-def _to_past(sentence: Sentence, clause: Clause, base: str, *, sure: bool) -> Fix:
+def _to_past(
+    sentence: Sentence, clause: Clause, base: str, opener: int | None, *, sure: bool
+) -> Fix:
     verb, subject = clause.verb, sentence.word(clause.subject)
-    form = inflection.past(base)
+    form = "could" if base == "can" else inflection.past(base)
     if base == "be" and (sentence.word(verb) == "are" or subject in ("we", "they", "you")):
         form = "were"
+    first = opener if opener is not None and verb - opener <= 5 else clause.start
     after = 2 if sentence.word(verb + 1) == "not" else 1
-    return Fix(Tag.PAST_TENSE, verb, verb + 1, form, verb - clause.start, after, sure)
+    if sentence.pos(verb + 1) in ("PREP", "TO"):
+        after = 0
+    return Fix(Tag.PAST_TENSE, verb, verb + 1, form, verb - first, after, sure)
+
+
+def _perfect_to_past(sentence: Sentence, clause: Clause, participle: int) -> Iterator[Fix]:
+    """Turn "I have seen him yesterday" into "I saw him yesterday"."""
+    base = lexicon.verb_base(sentence.word(participle))
+    if base and participle == clause.verb + 1 and sentence.word(clause.verb) != "'s":
+        base = "go" if sentence.words(participle, participle + 2) == "been to" else base
+        quoted = clause.verb - clause.start
+        sure = base not in ("be", "get") and sentence.word(clause.subject) in ("i", "we")
+        yield Fix(
+            Tag.PAST_TENSE, clause.verb, participle + 1, inflection.past(base), quoted, 1, sure
+        )
 
 
 def _joined_verb(sentence: Sentence, first: int, stop: int) -> Iterator[Fix]:
@@ -169,9 +167,11 @@ def _joined_verb(sentence: Sentence, first: int, stop: int) -> Iterator[Fix]:
                 return
 
 
-def regularised_past(sentence: Sentence) -> Iterator[Finding]:
-    """An irregular verb with a regular ending: "goed", "buyed"."""
+def past_forms(sentence: Sentence) -> Iterator[Finding]:
+    """A past form that is wrong whatever the time: "goed", "buyed", "I born"."""
     for at in sentence.indexes:
+        if sentence.word(at) == "born" and sentence.word(at + 1) in ("in", "on"):
+            yield from _born(sentence, at)
         base = _REGULARISED.get(sentence.word(at))
         if base and not sentence.is_name(at) and not lexicon.is_known(sentence.word(at)):
             helper = sentence.word(sentence.skip_adverbs(at - 1, -1))
@@ -183,10 +183,8 @@ def regularised_past(sentence: Sentence) -> Iterator[Finding]:
             yield Fix(Tag.PAST_TENSE, at, at + 1, form, before=min(at, 1))
 
 
-_ALSO_REGULAR = wordset("""
-    lie hang light speed shine fit show kneel cost broadcast forecast ring bear wake awake quit
-    bet spit sing see weep
-""")
-_REGULARISED = {
-    inflection.with_ed(base): base for base in inflection.IRREGULAR_VERBS.keys() - _ALSO_REGULAR
-}
+def _born(sentence: Sentence, at: int) -> Iterator[Fix]:
+    if sentence.word(at - 1) in ("i", "he", "she") and not sentence.is_inverted(at - 1):
+        yield Fix(Tag.PAST_TENSE, at, at, "was", 1, 1)
+    elif sentence.words(at - 2, at) in ("i am", "he is", "she is"):
+        yield Fix(Tag.PAST_TENSE, at - 1, at, "was", 1, 1)

@@ -10,8 +10,9 @@ from voice_server.lesson.inflection import wordmap, wordset
 from voice_server.lesson.vocabulary import ADJECTIVE, bases
 
 _SHORT_ADJECTIVES = wordset("""
-    bad big busy cheap clean cold cool dark deep early easy fast fat funny good happy hard heavy high
-    hot large long low new nice old rich short slow small smart strong tall thin warm weak young
+    bad big busy cheap clean cold cool dark deep early easy fast fat funny good happy hard heavy
+    high hot large long low new nice old rich short slow small smart strong tall thin warm weak
+    young
 """)
 _REGULARISED = wordmap("gooder:better goodest:best badder:worse bestest:best worser:worse")
 _RIGHT_VERB = {  # (verb, its object): the verb that the object takes.
@@ -26,6 +27,7 @@ _RIGHT_VERB = {  # (verb, its object): the verb that the object takes.
 }
 _OUTDOOR = wordset("ski skiing swimming bowling jogging fishing snowboard snowboarding surfing")
 _FELT = wordmap("interesting:interested exciting:excited boring:bored surprising:surprised")
+_RIGHT_PAIRS = frozenset((right, noun) for (_, noun), right in _RIGHT_VERB.items())
 
 
 def comparatives(sentence: Sentence) -> Iterator[Finding]:
@@ -71,6 +73,10 @@ def word_choice(sentence: Sentence) -> Iterator[Finding]:
         elif word == "many" and following in lexicon.UNCOUNTABLE and noun_ends:
             graded = sentence.word(at - 1) in ("so", "too", "how", "very", "as")
             yield Fix(Tag.WORD_CHOICE, at, at + 1, "much" if graded else "a lot of", after=1)
+        elif (word, following) == ("very", "good") and sentence.pos(at + 2) in ("PUNCT", "CONJ"):
+            doer = at - 2 if sentence.word(at - 1) == "english" else at - 1
+            if lexicon.verb_base(sentence.word(doer)) in ("speak", "cook", "sing", "swim", "play"):
+                yield Fix(Tag.WORD_CHOICE, at + 1, at + 2, "well", before=at + 1 - doer)
         elif word == "almost" and following in ("people", "students", "of"):
             yield Fix(Tag.WORD_CHOICE, at, at + 1, "most", after=1)
         elif word in _FELT and sentence.word(sentence.skip_adverbs(at - 1, -1) - 1) == "i":
@@ -109,6 +115,3 @@ def _verb_choice(sentence: Sentence, at: int, verb: str) -> Iterator[Finding]:
             elif sentence.pos(years + 1) in ("PUNCT", "CONJ") and sentence.word(years + 1) != "'":
                 words = f"{be} {sentence.words(at + 1, years + 1)} old"
                 yield Fix(Tag.WORD_CHOICE, at, years + 1, words, before=1)
-
-
-_RIGHT_PAIRS = frozenset((right, noun) for (_, noun), right in _RIGHT_VERB.items())

@@ -1,0 +1,40 @@
+"""Rank kinds of error by how often they probably occur, not by how easy they are to find."""
+
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from memory.tags import Tag
+from voice_server.lesson.inflection import DATA
+from voice_server.review.report_errors import Tally
+
+WEIGHTS = DATA / "error-weights.json"  # Fitted by bench/grammar.py.
+MOST_WEAKNESSES = 3
+_ERROR_PRONE = 5  # With this many errors in a call, even an unsure one is probably real.
+Signals = tuple[float, float, float]
+
+
+@cache
+def _weights() -> dict[Tag, Signals]:
+    return TypeAdapter(dict[Tag, Signals]).validate_json(WEIGHTS.read_bytes())
+
+
+def signals(counted: Tally, tag: Tag) -> Signals:
+    """Sure errors, unsure errors, and hundreds of words, which hide the errors that we miss."""
+    found = [sighting.error for sighting in counted.sightings if sighting.error.tag == tag]
+    sure = sum(error.sure for error in found)
+    return sure, len(found) - sure, counted.words / 100
+
+
+def top_weaknesses(counted: Tally) -> tuple[Tag, ...]:
+    """Only kinds that were seen: what learners usually get wrong is no evidence on this one."""
+
+    def expected(tag: Tag) -> float:
+        # A kind that is too rare in the corpus to fit counts as it was found.
+        weights = _weights().get(tag, (1, 0.5, 0))
+        return sum(w * x for w, x in zip(weights, signals(counted, tag), strict=True))
+
+    seen = list(counted.errors)
+    if counted.errors.total() >= _ERROR_PRONE:
+        seen = list(dict.fromkeys(sighting.error.tag for sighting in counted.sightings))
+    return tuple(sorted(seen, key=expected, reverse=True)[:MOST_WEAKNESSES])
