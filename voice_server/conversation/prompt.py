@@ -1,0 +1,130 @@
+"""The messages for the model. They begin alike from turn to turn, so that its cache holds."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from pydantic import Field
+
+from memory.measures import cefr
+from voice_server.conversation.briefing import Briefing
+from voice_server.engines.protocols import Message
+from voice_server.lesson import notes, rehearsal
+from voice_server.lesson.lesson import Lesson
+from voice_server.lesson.material import Table, Text
+from voice_server.lesson.requests import Ask
+
+# In bytes of UTF-8. History grows to the first, then drops to the second in one step.
+LONGEST_HISTORY, TRIMMED_HISTORY = 1900, 600
+LONGEST_MESSAGE = 600
+MESSAGE_OVERHEAD = 20  # The chat template's own tokens.
+HELLO = "Hello!"
+_PLACEHOLDER = re.compile(r"\{\{([A-Z_]+)\}\}")
+_NOT_IN_A_QUOTE = str.maketrans(dict.fromkeys("<>{}[]|`\\", " "))
+_LEVELS = {
+    "A1": "very short sentences and the easiest words",
+    "A2": "short sentences and easy, everyday words",
+    "B1": "clear, everyday English",
+}
+
+
+class Example(Table):
+    learner: Text
+    tutor: Text
+
+
+class Persona(Table):
+    name: Text
+    character: Text
+    examples: tuple[Example, ...] = Field(default=(), max_length=4)
+
+
+def messages_so_far(
+    template: str, persona: Persona, briefing: Briefing, lesson: Lesson
+) -> list[Message]:
+    """Everything up to the tutor's last turn."""
+    messages = [Message("system", _system(template, persona, briefing, lesson))]
+    for example in persona.examples:
+        messages += Message("user", example.learner), Message("assistant", example.tutor)
+    for learner, tutor in _window(list(_exchanges(lesson))):
+        messages += Message("user", learner), Message("assistant", tutor)
+    return messages
+
+
+def unanswered(lesson: Lesson) -> str:
+    """What the learner has said since the tutor last spoke, which may be several turns."""
+    since = takewhile(lambda turn: turn.role == "learner", reversed(lesson.turns))
+    return " ".join(reversed([turn.text for turn in since if notes.REQUEST not in turn.notes]))
+
+
+def learner_message(text: str) -> Message:
+    return Message("user", _end_of(text))
+
+
+def _system(template: str, persona: Persona, briefing: Briefing, lesson: Lesson) -> str:
+    has_forgotten = any(request.ask is Ask.FORGET for request in lesson.requests)
+    memory = [f"The learner's name: {_quote(briefing.name)}."]
+    values = {
+        "PERSONA": f"{persona.name}, {persona.character}",
+        "LEVEL": _LEVELS.get(cefr(briefing.plan.level), "natural spoken English"),
+        "TONE": briefing.tone,
+        "LESSON": _lesson(briefing, lesson, len(persona.examples)),
+        # Which line was to be forgotten is settled after the call, so until then all are left out.
+        "STUDENT_MEMORY": "\n".join(memory if has_forgotten else [*memory, briefing.slice]),
+    }
+    return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), template).strip()
+
+
+def _lesson(briefing: Briefing, lesson: Lesson, examples: int) -> str:
+    script = briefing.plan.rehearsal
+    if script and script.role and rehearsal.is_running(lesson):
+        said = f"This is a role play. You are {script.role}."
+    else:
+        said = f"Today's topic is {_quote(briefing.title)}, but follow the learner's lead."
+    samples = f" The first {examples} exchanges are samples from other learners."
+    return said + (samples if examples else "")
+
+
+def _quote(text: str) -> str:
+    return json.dumps(text.translate(_NOT_IN_A_QUOTE), ensure_ascii=False)
+
+
+def _exchanges(lesson: Lesson) -> Iterator[tuple[str, str]]:
+    """The plain conversation in pairs, without requests, drills and corrections."""
+    turns = lesson.turns
+    forgets = [at for at, turn in enumerate(turns) if turn.notes.get(notes.REQUEST) == Ask.FORGET]
+    learner, tutor, is_side_talk = "", "", False
+    for turn in turns[forgets[-1] + 1 if forgets else 0 :]:
+        marks = turn.notes
+        if turn.role == "tutor":
+            tutor = f"{tutor} {marks.get(notes.TALK, turn.text)}".strip()
+            is_side_talk = notes.REPEAT in marks
+        elif not (is_side_talk or notes.REQUEST in marks or notes.RETRY in marks):
+            if tutor:
+                yield learner or HELLO, tutor
+                learner, tutor = "", ""
+            learner = f"{learner[-LONGEST_MESSAGE:]} {turn.text}".strip()
+    if tutor:
+        yield learner or HELLO, tutor
+
+
+def _window(exchanges: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    sizes = [
+        min(len(learner.encode(errors="replace")), LONGEST_MESSAGE)
+        + min(len(tutor.encode(errors="replace")), LONGEST_MESSAGE)
+        + 2 * MESSAGE_OVERHEAD
+        for learner, tutor in exchanges
+    ]
+    start = total = 0
+    for at, size in enumerate(sizes):
+        total += size
+        if total > LONGEST_HISTORY:
+            while total > TRIMMED_HISTORY and start < at:
+                total -= sizes[start]
+                start += 1
+    return [(_end_of(learner), _end_of(tutor)) for learner, tutor in exchanges[start:]]
+
+
+def _end_of(text: str) -> str:
+    return text.encode(errors="replace")[-LONGEST_MESSAGE:].decode(errors="ignore")

@@ -1,0 +1,135 @@
+"""Which error to take up, when, and how."""
+
+from collections import Counter
+
+from memory.transcript import Turn
+from voice_server.lesson import notes
+from voice_server.lesson.grammar import find_errors
+from voice_server.lesson.lesson import Lesson
+from voice_server.lesson.moves import Line, Move
+from voice_server.lesson.requests import Ask
+from voice_server.lesson.vocabulary import words
+
+SURE_TRANSCRIPT = 0.7  # The recogniser's confidence, below which nothing is corrected.
+CHECKED_CHARACTERS = 240  # Checking takes time, and the learner is waiting.
+HINTS_FROM_LEVEL = 2.5  # Below B1, a choice of two is easier to act on than a hint.
+# Tutor turns without a correction that must come first: for a weakness, and for any other error.
+QUIET_TURNS = {Ask.IMMEDIATE: (1, 1), Ask.END_OF_TURN: (3, 5)}
+
+
+def find_slip(lesson: Lesson, turn: Turn) -> dict[str, str]:
+    """Notes on the one error in a learner's turn that is most worth taking up."""
+    confidence = turn.speech.confidence if turn.speech else 1.0
+    if confidence is not None and confidence < SURE_TRANSCRIPT:
+        return {}
+    text = turn.text[:CHECKED_CHARACTERS]
+    is_whole = text == turn.text
+    errors = [
+        error
+        for error in find_errors(text, asked=lesson.last_question or "")
+        if error.sure and (is_whole or error.sentence[1] < len(text.rstrip()))
+    ]
+    if not errors:
+        return {}
+    ranks = {tag: rank for rank, tag in enumerate(lesson.plan.weaknesses)}
+    error = min(errors, key=lambda error: ranks.get(error.tag, len(ranks)))
+    slip = {notes.SLIP: error.tag.value, notes.SAID: error.said, notes.BETTER: error.better}
+    return slip | ({notes.DOUBTFUL: "yes"} if confidence is None else {})
+
+
+def at_once(lesson: Lesson) -> Move | None:
+    """Before any reaction to what was said."""
+    return _prompt(lesson) if _is_due(lesson, Ask.IMMEDIATE) else None
+
+
+def after_the_turn(lesson: Lesson) -> Move | None:
+    """After the tutor's reaction to what was said."""
+    return _prompt(lesson) if _is_due(lesson, Ask.END_OF_TURN) else None
+
+
+def expected(lesson: Lesson) -> str | None:
+    """The wording that the tutor's last turn asked the learner to find."""
+    if lesson.last_tutor.notes:
+        return lesson.last_tutor.notes.get(notes.EXPECTED)
+    quoted = (t for t in lesson.learner_turns[-2:] if _is_quoted(t, lesson.last_tutor))
+    return next((turn.notes[notes.BETTER] for turn in quoted), None)
+
+
+def feedback(lesson: Lesson, better: str) -> Line:
+    """A learner who carried on with the conversation still gets the answer."""
+    said = words(lesson.last_learner.text)
+    wanted = words(better)
+    slips = (turn.notes for turn in reversed(lesson.learner_turns[-4:]))
+    wrong = next(
+        (words(slip[notes.SAID]) for slip in slips if slip.get(notes.BETTER) == better), []
+    )
+    added = set(wanted) - set(wrong)  # "Went" alone is as good as "I went to".
+    if f" {' '.join(wanted)} " in f" {' '.join(said)} " or (
+        added and added <= set(said) <= set(wanted)
+    ):
+        return lesson.line("fixed", better=better)
+    return lesson.line(
+        "not-fixed" if has_tried(lesson.last_learner, better) else "recast", better=better
+    )
+
+
+def has_tried(turn: Turn, better: str) -> bool:
+    said, wanted = words(turn.text), set(words(better))
+    shared = wanted.intersection(said)
+    return bool(shared) and len(shared) >= min(len(said), len(wanted)) * 0.6
+
+
+def summary(lesson: Lesson) -> tuple[Line, ...]:
+    """For a learner who wants corrections only at the end: their weakness, or commonest slip."""
+    if lesson.cadence is not Ask.SUMMARY_ONLY:
+        return ()
+    slips = [turn.notes for turn in lesson.answers if notes.SLIP in turn.notes]
+    counts = Counter(slip[notes.SLIP] for slip in slips)
+    done = lesson.noted(notes.CORRECTION)
+    sure = [
+        slip
+        for slip in slips
+        if slip[notes.SLIP] not in done
+        and (notes.DOUBTFUL not in slip or counts[slip[notes.SLIP]] > 1)
+    ]
+    if not sure or any(request.ask is Ask.FORGET for request in lesson.requests):
+        return ()
+    slip = max(sure, key=lambda s: (s[notes.SLIP] in lesson.plan.weaknesses, counts[s[notes.SLIP]]))
+    line = lesson.line("summary", said=slip[notes.SAID], better=slip[notes.BETTER])
+    return (line.noting(correction=slip[notes.SLIP]),)
+
+
+def _is_due(lesson: Lesson, cadence: Ask) -> bool:
+    slip = lesson.last_learner.notes
+    if notes.SLIP not in slip or lesson.cadence is not cadence:
+        return False
+    is_weakness = slip[notes.SLIP] in lesson.plan.weaknesses
+    earlier = lesson.learner_turns[:-1]
+    is_habit = is_weakness or any(t.notes.get(notes.SLIP) == slip[notes.SLIP] for t in earlier)
+    if notes.DOUBTFUL in slip and not is_habit:
+        return False
+    if cadence is Ask.END_OF_TURN and len(lesson.answers) < 2 and not is_weakness:
+        return False  # Let them settle in.
+    quiet = QUIET_TURNS[cadence][not is_weakness]
+    recent = lesson.tutor_turns[-quiet:]
+    if any(notes.CORRECTION in turn.notes for turn in recent):
+        return False
+    if any(_is_quoted(said, turn) for said in earlier[-quiet:] for turn in recent):
+        return False
+    return not any(_is_quoted(lesson.last_learner, turn) for turn in lesson.tutor_turns)
+
+
+def _is_quoted(learner: Turn, tutor: Turn) -> bool:
+    return notes.SAID in learner.notes and f'"{learner.notes[notes.SAID]}"' in tutor.text
+
+
+def _prompt(lesson: Lesson) -> Move:
+    slip = lesson.last_learner.notes
+    tag, said, better = slip[notes.SLIP], slip[notes.SAID], slip[notes.BETTER]
+    marks = {notes.CORRECTION: tag, notes.EXPECTED: better}
+    if lesson.plan.level >= HINTS_FROM_LEVEL and f"hint-{tag}" in lesson.material.lines:
+        remarks = (lesson.line("you-said", said=said), lesson.line(f"hint-{tag}"))
+        return Move(remarks=remarks, closing=(lesson.line("try-again").noting(**marks),))
+    # The right one must not always come last.
+    first, second = (said, better) if len(lesson.answers) % 3 else (better, said)
+    return Move(closing=(lesson.line("choose", first=first, second=second).noting(**marks),))

@@ -1,0 +1,149 @@
+"""Chooses how an ordinary turn ends: warm-up, practice, wrap-up."""
+
+from dataclasses import replace
+
+from memory import onboarding
+from voice_server.lesson import correction, drill, notes, planted_words
+from voice_server.lesson.lesson import Lesson, heard_part
+from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
+from voice_server.lesson.plan import Subject
+from voice_server.lesson.requests import Ask
+from voice_server.lesson.vocabulary import words
+
+WARM_UP_ANSWERS = 2
+LESSON_ANSWERS = 18  # Then the tutor sums up and offers to stop.
+CHANCE_EVERY = 5  # Answers between questions that call for a weak point of grammar.
+SHORT_ANSWER, LONG_ANSWER = 2, 9  # Words.
+MOST_FOLLOW_UPS = 3
+
+
+def ordinary_move(lesson: Lesson, *, was_asked: bool) -> Move:
+    """The model reacts. Then one thing happens: the first of these that is due."""
+    fallback = lesson.line("no-answer" if was_asked else "reaction")
+    if was_asked:
+        move, may_ask = Move(closing=next_question(lesson)), ModelMayAsk.ALWAYS
+    elif teaching := (
+        correction.after_the_turn(lesson)
+        or _onboarding(lesson)
+        or _wrap_up(lesson)
+        or drill.when_due(lesson)
+        or _draw_out(lesson)
+    ):
+        move, may_ask = teaching, ModelMayAsk.NEVER
+    else:
+        move, may_ask = _converse(lesson)
+    move = move.after(*planted_words.praise(lesson)) if not move.remarks else move
+    return replace(move, reaction=Reaction(fallback, may_ask, is_answer=was_asked))
+
+
+def next_question(lesson: Lesson) -> tuple[Line, ...]:
+    """The plan's next question, and what introduces a new subject."""
+    every = subjects(lesson)
+    for subject in every:
+        if question := lesson.unsaid(subject.questions):
+            is_new = not any(map(lesson.has_said, subject.questions))
+            intro = (_introduce(lesson, subject),) if is_new else ()
+            return (*intro, Line(question, is_talk=True))
+    return (Line(lesson.oldest(q for subject in every for q in subject.questions), is_talk=True),)
+
+
+def subjects(lesson: Lesson) -> list[Subject]:
+    """The subjects still wanted, the current one first."""
+    wanted = list(lesson.plan.subjects)
+    for request in lesson.requests:
+        if request.ask is Ask.NEW_TOPIC:
+            begun = [s for s in wanted if any(map(lesson.has_said, s.questions[:1]))]
+            dropped = begun[:1] if request.term else wanted[:1]
+            wanted = [subject for subject in wanted if subject not in dropped] or wanted
+            if request.term:
+                questions = lesson.wordings("open-questions", title=request.term)
+                wanted.insert(0, Subject(title=request.term, questions=tuple(questions)))
+    return wanted
+
+
+def was_offered_to_stop(lesson: Lesson) -> bool:
+    return any(heard_part(q) in lesson.last_tutor.text for q in lesson.wordings("go-on"))
+
+
+def summing_up(lesson: Lesson) -> tuple[Line, ...]:
+    """One thing to take away: a correction that was saved for now, or else the new words."""
+    return correction.summary(lesson) or planted_words.reminder(lesson)
+
+
+def _introduce(lesson: Lesson, subject: Subject) -> Line:
+    is_first = subject == lesson.plan.subjects[0]
+    key = "loop-topic" if subject.is_loop else "first-topic" if is_first else "next-topic"
+    return lesson.line(key, title=subject.title)
+
+
+def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
+    """Follow the learner for a turn or two, the longer the more they have to say."""
+    followed = _follow_ups(lesson)
+    length = len(words(lesson.last_learner.text))
+    if followed < (length > SHORT_ANSWER) + (length >= LONG_ANSWER):
+        general = length >= LONG_ANSWER and not followed and len(lesson.answers) > 1
+        follow_up = lesson.unsaid(lesson.material.practice.follow_ups) if general else None
+        if followed or not (planned := _chance(lesson)):
+            closing = (Line(follow_up, is_talk=True),) if follow_up else next_question(lesson)
+            return Move(closing=closing), ModelMayAsk.ALWAYS
+        return Move(closing=planned), ModelMayAsk.NEVER
+    closing = next_question(lesson)
+    if len(closing) == 1 and (word := planted_words.when_due(lesson, subjects(lesson)[0].title)):
+        closing = word
+    is_overdue = followed >= MOST_FOLLOW_UPS
+    return Move(closing=closing), ModelMayAsk.NEVER if is_overdue else ModelMayAsk.IF_IT_ASKS_FIRST
+
+
+def _follow_ups(lesson: Lesson) -> int:
+    """How many turns have passed since the opener or one of the plan's questions."""
+    planned = [heard_part(q) for subject in subjects(lesson) for q in subject.questions]
+    recent = lesson.tutor_turns[1:][-MOST_FOLLOW_UPS:]
+    for count, turn in enumerate(reversed(recent)):
+        is_word = notes.PLANTED in turn.notes or notes.REVIEWED in turn.notes
+        if is_word or any(question in turn.text for question in planned):
+            return count
+    return len(recent)
+
+
+def _chance(lesson: Lesson) -> tuple[Line, ...]:
+    chances = lesson.material.practice.chances
+    by_weakness = [chances[tag] for tag in lesson.plan.weaknesses if tag in chances]
+    asked = sum(lesson.has_said(question) for questions in by_weakness for question in questions)
+    if not by_weakness or len(lesson.answers) < (asked + 1) * CHANCE_EVERY:
+        return ()
+    question = lesson.unsaid(by_weakness[asked % len(by_weakness)])
+    return (Line(question, is_talk=True),) if question else ()
+
+
+def _onboarding(lesson: Lesson) -> Move | None:
+    if lesson.plan.onboarding is None or len(lesson.answers) != WARM_UP_ANSWERS:
+        return None
+    offered = onboarding.questions(minor=lesson.plan.minor)
+    question = next(question for question in offered if question.id == lesson.plan.onboarding)
+    has_named_a_goal = question.id == "goal" and any(
+        onboarding.match_spoken(question, turn.text) == "exam" for turn in lesson.answers
+    )
+    if has_named_a_goal or lesson.has_said(question.spoken):
+        return None
+    return Move(closing=(Line(question.spoken, {notes.ONBOARDING: question.id}),))
+
+
+def _wrap_up(lesson: Lesson) -> Move | None:
+    offers = lesson.wordings("go-on")
+    made = sum(map(lesson.has_said, offers))
+    if made == len(offers) or len(lesson.answers) < (made + 1) * LESSON_ANSWERS:
+        return None
+    remarks = summing_up(lesson) or (lesson.line("wrap-up"),)
+    return Move(remarks=remarks, closing=(lesson.line("go-on"),))
+
+
+def _draw_out(lesson: Lesson) -> Move | None:
+    """After three very short answers in a row, ask for more, but do not nag."""
+    lengths = [len(words(turn.text)) for turn in lesson.answers[-3:]]
+    urged = lesson.wordings("say-more")
+    if len(lengths) < 3 or max(lengths) > SHORT_ANSWER or not lesson.unsaid(urged):
+        return None
+    if any(line in turn.text for turn in lesson.tutor_turns[-4:] for line in urged):
+        return None
+    *intro, question = next_question(lesson)
+    return Move(remarks=(*intro, lesson.line("say-more")), closing=(question,))

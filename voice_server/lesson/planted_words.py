@@ -1,0 +1,82 @@
+"""Plants a few words, brings back the ones that are due, and notices when they are used."""
+
+from memory.text import stems
+from memory.transcript import Turn
+from voice_server.lesson import notes
+from voice_server.lesson.lesson import Lesson
+from voice_server.lesson.moves import Line
+from voice_server.lesson.vocabulary import inflections, words
+
+WORDS_PER_LESSON = 3
+ANSWERS_PER_WORD = 4
+
+
+def uses(text: str, word: str) -> bool:
+    said = f" {' '.join(words(text))} "
+    return any(f" {form} " in said for form in inflections(word))
+
+
+def find_uses(lesson: Lesson, turn: Turn) -> dict[str, str]:
+    used = [word for word in {*taught(lesson), *lesson.plan.due_words} if uses(turn.text, word)]
+    return {notes.USED: min(used)} if used else {}
+
+
+def taught(lesson: Lesson) -> list[str]:
+    """The words that this call has planted or brought back."""
+    glossary, plan = lesson.material.glossary, lesson.plan
+    if any(turn.notes for turn in lesson.tutor_turns):
+        return lesson.noted(notes.REVIEWED) + lesson.noted(notes.PLANTED)
+    listed = [word for word in plan.new_words if word in glossary]
+    return [word for word in plan.due_words if lesson.has_said(_question(lesson, word))] + [
+        word for word in listed if lesson.has_said(glossary[word].question)
+    ]
+
+
+def when_due(lesson: Lesson, title: str) -> tuple[Line, ...]:
+    done = taught(lesson)
+    if len(done) >= WORDS_PER_LESSON or len(lesson.answers) < (len(done) + 1) * ANSWERS_PER_WORD:
+        return ()
+    used = {turn.notes.get(notes.USED) for turn in lesson.answers}
+    due = [word for word in lesson.plan.due_words if word not in done and word not in used]
+    if due and len(done) != 1:  # A new word comes between two old ones.
+        question = Line(_question(lesson, due[0]), {notes.REVIEWED: due[0]}, is_talk=True)
+        return lesson.line("review", word=due[0]), question
+    word = _best_fit(lesson, title, done)
+    if word is None:
+        return ()
+    entry = lesson.material.glossary[word]
+    plant = lesson.line("plant", word=word, meaning=entry.meaning).noting(planted=word)
+    return plant, Line(entry.question, is_talk=True)
+
+
+def praise(lesson: Lesson) -> tuple[Line, ...]:
+    """Once for each word."""
+    word = lesson.last_learner.notes.get(notes.USED)
+    if not word or any(turn.notes.get(notes.USED) == word for turn in lesson.learner_turns[:-1]):
+        return ()
+    return (lesson.line("word-used", word=word),)
+
+
+def reminder(lesson: Lesson) -> tuple[Line, ...]:
+    done = taught(lesson)
+    line = lesson.line("wrap-up-words", words=", ".join(done))
+    return (line,) if done and not lesson.has_said(line.text) else ()
+
+
+def _question(lesson: Lesson, word: str) -> str:
+    entry = lesson.material.glossary.get(word)
+    return entry.question if entry else lesson.line("review-question", word=word).text
+
+
+def _best_fit(lesson: Lesson, title: str, done: list[str]) -> str | None:
+    """The word closest to the subject and to what was just said. Else one that fits anywhere."""
+    subject = stems(title)
+    just_now = stems(f"{lesson.last_question or ''} {lesson.last_learner.text[-300:]}")
+    fits = {}
+    for word in lesson.plan.new_words:
+        entry = lesson.material.glossary.get(word)
+        if entry and word not in done and stems(word).isdisjoint(just_now):
+            cues = entry.cue_stems
+            fits[word] = 2 * len(cues & subject) + len(cues & just_now) if cues else 1.5
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] else None
