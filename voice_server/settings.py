@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 StageName = Literal["stt", "llm", "tts", "review"]
 LIVE_STAGES: tuple[StageName, ...] = ("stt", "llm", "tts")
 STAGES: tuple[StageName, ...] = (*LIVE_STAGES, "review")
+GEMINI_BARS_MINORS = "Gemini's terms bar any app that minors use, so an install cannot have both."
 ServiceUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 
 
@@ -46,6 +47,17 @@ class Settings(BaseSettings):
     adult_persona: str = "eli"
     minor_persona: str = "zoe"
 
+    database_pool: int = Field(default=4, ge=1)
+    max_calls: int = Field(default=150, ge=1)
+    embedded_calls: int = Field(default=4, ge=1)
+    calls_per_learner: int = Field(default=5, ge=1)
+    reviews_at_once: int = Field(default=8, ge=1)
+    max_call_minutes: float = Field(default=60, gt=0)
+    resume_seconds: float = Field(default=15, ge=0)
+    idle_seconds: float = Field(default=600, gt=0)
+    drain_seconds: float = Field(default=22, ge=0)
+
+    engine_wait_seconds: float | None = Field(default=None, gt=0)
     engine: Literal["gemini"] | None = None
     gemini_api_key: SecretStr | None = Field(default=None, validation_alias="GEMINI_API_KEY")
     gemini_llm_thinking: str = "MINIMAL"
@@ -75,6 +87,8 @@ class Settings(BaseSettings):
     review_model: str | None = None
     review_key: SecretStr | None = None
     review_minors: bool = False
+    review_token_field: str = "max_tokens"
+    review_extra_body: dict[str, Any] = {}
 
     @model_validator(mode="after")
     def _engines_are_complete(self) -> Self:
@@ -85,6 +99,24 @@ class Settings(BaseSettings):
                 prefix = f"TUTOR_{stage.name.upper()}"
                 raise ValueError(f"{prefix}_URL needs {prefix}_MODEL, the model's name there")
         return self
+
+    @property
+    def origins(self) -> list[str]:
+        named = self.allowed_origins.replace(",", " ").split()
+        return [origin.lower().rstrip("/") for origin in named]
+
+    def barred_to_minors(self) -> str | None:
+        """The reason, if a minor's words would reach a service that is not marked for them."""
+        for stage in map(self.stage, STAGES):
+            if stage.kind == "gemini":
+                return GEMINI_BARS_MINORS
+            if not stage.allows_minors:
+                prefix = f"TUTOR_{stage.name.upper()}"
+                return (
+                    f"The service at {prefix}_URL is not marked as allowed for minors. "
+                    f"If its terms allow them, set {prefix}_MINORS=true."
+                )
+        return None
 
     def stage(self, name: StageName) -> Stage:
         url, model, key, minors = (

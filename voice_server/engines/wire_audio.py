@@ -14,10 +14,10 @@ _RIFF_PREAMBLE = 12
 _PCM_TAGS = (1, 0xFFFE)  # Plain and "extensible".
 
 
-def wav_file(pcm: bytes) -> bytes:
+def wav_file(pcm: bytes, rate: int = HEARING_RATE) -> bytes:
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
-        writer.setparams((1, 2, HEARING_RATE, len(pcm) // 2, "NONE", ""))
+        writer.setparams((1, 2, rate, len(pcm) // 2, "NONE", ""))
         writer.writeframes(pcm)
     return file.getvalue()
 

@@ -1,0 +1,28 @@
+"""Kinds of field that several requests share."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, AwareDatetime, Field
+
+from voice_server.limits import Filled
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def _known_zone(name: str) -> str:
+    if zone := _zones().get(name.strip().lower()):
+        return zone
+    raise ValueError("give an IANA time zone, such as America/Lima")
+
+
+Name = Annotated[str, Field(max_length=80), Filled]
+Timezone = Annotated[str, Field(examples=["America/Lima"]), AfterValidator(_known_zone)]
+Time = Annotated[
+    AwareDatetime, Field(ge=datetime(1990, 1, 1, tzinfo=UTC), le=datetime(2200, 1, 1, tzinfo=UTC))
+]

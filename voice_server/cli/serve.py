@@ -1,0 +1,98 @@
+"""`voice-tutor serve`."""
+
+import errno
+import gc
+import signal
+import socket
+from argparse import Namespace
+from types import FrameType
+
+import uvicorn
+
+from voice_server import limits
+from voice_server.api.app import create_app
+from voice_server.cli.process import prepare, run_loop
+from voice_server.engines.build import Embedded, load_embedded
+from voice_server.errors import SetupError
+from voice_server.node import Node, open_node
+from voice_server.settings import Settings
+
+_REQUESTS_FINISH_S = 3
+
+
+class Server(uvicorn.Server):
+    """Uvicorn closes every socket as soon as it is told to stop, so the calls are drained first."""
+
+    def __init__(self, node: Node) -> None:
+        config = uvicorn.Config(
+            create_app(node),
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            # Above our own limit, so that a frame somewhat too large gets a named error.
+            ws_max_size=8 * limits.FRAME_BYTES,
+            ws_per_message_deflate=False,
+            timeout_keep_alive=95,  # Longer than a proxy's, which would else reuse a closed socket.
+            timeout_graceful_shutdown=_REQUESTS_FINISH_S,
+        )
+        super().__init__(config)
+        self._node = node
+        self._drain_s = node.settings.drain_seconds
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._node.gateway.draining = self.should_exit = True
+        if sig == signal.SIGINT:  # Whoever presses Ctrl-C does not want to wait.
+            self._drain_s = 0
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._node.gateway.drain(lambda: self._drain_s)
+        await super().shutdown(sockets)
+
+
+def run(args: Namespace, settings: Settings) -> None:
+    if args.hosted and not settings.admin_token:
+        raise SetupError("With --hosted no token is printed. Set TUTOR_ADMIN_TOKEN.")
+    with _bind(args.host, settings.port if args.port is None else args.port) as listener:
+        prepare(settings, hosted=args.hosted)
+        with load_embedded(settings) as embedded:
+            run_loop(_serve(args, settings, embedded, listener))
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    """Before the slow part of the start, so that a taken port is reported at once."""
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise SetupError(f"Port {port} is in use. Stop what uses it, or pass --port.") from None
+        raise SetupError(
+            f"Cannot listen on {host}:{port} ({error}). Check --host and --port."
+        ) from None
+    return listener
+
+
+async def _serve(
+    args: Namespace, settings: Settings, embedded: Embedded, listener: socket.socket
+) -> None:
+    async with open_node(settings, embedded, reviews=not args.no_worker) as node:
+        server = Server(node)
+        gc.freeze()  # A full collection of all that was loaded would stall every call.
+        listener.listen(server.config.backlog)
+        if not args.hosted:
+            await _greet(node, args.host, listener.getsockname()[1])
+        await server.serve([listener])
+
+
+async def _greet(node: Node, host: str, port: int) -> None:
+    host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    link = f"http://{host}:{port}/#token={await node.identity.welcome_token()}"
+    print(f"\nReady. Open this link to talk to the tutor:\n\n  {link}\n", flush=True)
+    if admin_token := await node.identity.first_admin_token():
+        print(
+            f"Admin token, shown only now (`voice-tutor token` replaces it):\n\n  {admin_token}\n",
+            flush=True,
+        )
