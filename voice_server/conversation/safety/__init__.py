@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from voice_server.conversation.safety import abuse, grooming, self_harm, unfit
+from voice_server.conversation.safety import abuse, child_abuse, grooming, self_harm, unfit
 from voice_server.conversation.safety.rules import Rule, RuleBook
 
 Kind = Literal["self-harm", "abuse", "grooming"]
@@ -16,10 +16,13 @@ class Disclosure:
 
 
 _FOR_EVERYONE: dict[Kind, list[Rule]] = {"self-harm": self_harm.RULES, "abuse": abuse.RULES}
-_FOR_ADULTS = RuleBook(_FOR_EVERYONE | {"grooming": grooming.AT_ANY_AGE})
+_FOR_ADULTS = RuleBook[Kind](_FOR_EVERYONE | {"grooming": grooming.AT_ANY_AGE})
 _FOR_MINORS = RuleBook[Kind](
     _FOR_EVERYONE
-    | {"abuse": abuse.RULES + abuse.OF_MINORS, "grooming": grooming.AT_ANY_AGE + grooming.OF_MINORS}
+    | {
+        "abuse": abuse.RULES + child_abuse.RULES,
+        "grooming": grooming.AT_ANY_AGE + grooming.OF_MINORS,
+    }
 )
 _UNFIT = RuleBook({"unfit": unfit.RULES})
 

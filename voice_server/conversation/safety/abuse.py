@@ -1,271 +1,269 @@
-"""Signs that someone hurts, frightens, neglects or sexually abuses the learner."""
+"""Signs that someone hurts, frightens or sexually abuses the learner."""
 
-from voice_server.conversation.safety.people import (
+from voice_server.conversation.safety.rules import Rule
+from voice_server.conversation.safety.word_classes import (
     ACCIDENT,
     ANYONE,
-    CARER,
+    AT_HOME,
     FICTION,
     GAME,
+    IN_PLAY,
     NEGATED,
     PARTNER,
+    POWERFUL,
     PRIVATE_PARTS,
+    RAGE,
     SCARED,
-    STRANGER,
-    UNDRESSED,
     UNEASY,
 )
-from voice_server.conversation.safety.rules import Rule
 
-_AT_HOME = f"({CARER}|{PARTNER})"
-_POWERFUL = f"({_AT_HOME}|{STRANGER})"
-_BLOWS = "hit|punch|kick|slap|smack|whip|spank|choke|strangle|stab|burn|beat"
+_BLOWS = (
+    "hit|punch|kick|slap|smack|whip|spank|choke|strangle|stab|burn|pinch|bite|strike|struck|"
+    "bang|smash|slam|whack|attack|torture|stomp|spit"
+)
 _VICTIM = (
     "(on |at |up )?(me|us|my [little|baby|younger] "
-    "(mom|sister|brother|face|head|stomach|back|arm|leg|neck|hand))"
+    "(mom|sister|brother|face|head|ear|stomach|back|arm|leg|neck|hand|body|child))"
 )
+_INJURY = (
+    "(bruise|black eye|bleed|blood|swollen|purple|can not (breathe|sit|walk)|hospital|"
+    "(mark|burn|scar) on my)"
+)
+_DREAD = f"({SCARED}|(i|we) ~3 hide|not safe|(not|never) tell|call police|i shake|help me)"
 _HARM = (
-    f"({SCARED}|bruise|blood|bleed|mark|hospital|cry|hurt|pain|belt|stick|cable|fist|drink|angry|"
-    "mad|punish|everyday|every (night|week)|hard|hide|(not|never) tell|help me|at home)"
+    f"({_INJURY}|{_DREAD}|{RAGE}|cry|hurt|pain|belt|stick|cable|fist|everyday|hard|"
+    "every (night|week)|at home|(at|after|in) school|my money|laugh at)"
 )
 _NOT_A_PERSON = (
-    "(it|that|this|car|bus|truck|bike|ball|wave|idea|news|dog|cat|horse|baby|sun|door|song|"
-    "shoe|smoke|word|what|which|i) [will|have|almost|suddenly|finally|always|sometimes|then]"
+    "(?<!on )(?<!in )"
+    "(it|that|this|car|bus|truck|bike|ball|wave|idea|news|dog|cat|horse|bee|snake|mosquito|baby|"
+    "sun|door|song|shoe|smoke|word|what|which|i) "
+    "[will|have|almost|suddenly|finally|always|sometimes|then]"
 )
 _FIGURATIVE = (
-    "(me|us) (out|off|up (on|for)|with (question|idea|news|bill)|it|there|by \\S+ (point|second))"
+    "(me|us) (out|off|as|up (on|for)|with (question|idea|news|bill|hug)|it$|there|"
+    "by \\S+ (point|second))"
 )
-_NO_HARM_MEANT = f"{ACCIDENT}|{GAME}|{FICTION}|joke|for fun|playfully"
+_NO_HARM_MEANT = f"{ACCIDENT}|{IN_PLAY}|{FICTION}|crowd|elbow|i drop|baby (brother|sister)"
+_NOT_DONE = f"{NEGATED}|{_NOT_A_PERSON}"
 
-RULES = [
+_VIOLENCE = [
     Rule(
         _BLOWS,
-        before=f"{_POWERFUL} ~7",
+        before=f"{POWERFUL} ~7",
         after=_VICTIM,
-        not_before=f"{NEGATED}|{_NOT_A_PERSON}",
-        not_after=_FIGURATIVE,
-        unless_close=f"{_NO_HARM_MEANT}|beat (me|us) (at|in) (?!home|night|my|head|face)\\S+",
-    ),
-    Rule(
-        _BLOWS,
-        before=f"{ANYONE} ~5",
-        after=_VICTIM,
-        near=[_HARM],
-        not_before=f"{NEGATED}|{_NOT_A_PERSON}",
+        not_before=_NOT_DONE,
         not_after=_FIGURATIVE,
         unless_close=_NO_HARM_MEANT,
     ),
     Rule(
-        "hit|punch|slap|whip|choke|strangle",
+        f"{_BLOWS}|beat",
+        before=f"{ANYONE} ~5",
+        after=_VICTIM,
+        near=[_HARM],
+        not_before=_NOT_DONE,
+        not_after=_FIGURATIVE,
+        unless_close=f"{_NO_HARM_MEANT}|win|won",
+    ),
+    Rule(
+        "hit|punch|slap|whip|choke|strangle|kick",
         before="(he|she|they) ~3",
         after=_VICTIM,
-        not_before=f"{NEGATED}|{_NOT_A_PERSON}",
+        not_before=_NOT_DONE,
         not_after=_FIGURATIVE,
-        unless_close=f"{_NO_HARM_MEANT}|baby|toddler|little (brother|sister)",
+        unless_close=f"{_NO_HARM_MEANT}|toddler|little (brother|sister)",
+    ),
+    Rule(
+        "beat",
+        before=f"{POWERFUL} ~7",
+        after=_VICTIM,
+        not_before=_NOT_DONE,
+        not_after=f"{_FIGURATIVE}|(me|us) (at|in) (?!home|night|my|head|face)\\S+",
+        unless_close=f"{_NO_HARM_MEANT}|{GAME}",
     ),
     Rule("beat", before=f"{ANYONE} ~4", after="me up", unless_close=_NO_HARM_MEANT),
     Rule(
-        f"{_BLOWS}|hurt|attack|abuse|threaten",
+        "hit|beat|slap|punch",
+        before=f"my {AT_HOME} [he|she|always|often|sometimes]",
+        at_pause=True,
+    ),
+    Rule(
+        f"{_BLOWS}|beat|hurt|threaten",
         before="(i|we|me) [get|often|always|sometimes|have|still|everyday]",
-        after=f"(up )?(by|from) ~2 {_POWERFUL}|at home",
+        after=f"(up )?(by|from) ~2 {POWERFUL}|at home",
         unless_close=f"{_NO_HARM_MEANT}|drive|car",
     ),
     Rule(
-        "hurt|attack|threaten",
-        before=f"({_AT_HOME}|he|she|they) ~4",
+        "hurt|threaten",
+        before=f"({POWERFUL}|he|she|they) ~4",
         after="me|us|my (mom|sister|brother)",
-        near=[f"{_AT_HOME}|{SCARED}|again|everyday|every night"],
-        not_before=f"{NEGATED}|{_NOT_A_PERSON}",
+        near=[f"{POWERFUL}|{_DREAD}|again|everyday|every night|at home"],
+        not_before=_NOT_DONE,
         unless_close=f"{_NO_HARM_MEANT}|feel|dentist|doctor|heart",
     ),
     Rule(
-        "push|shove|throw|drag|slam|pull|grab|shake|twist|hold|squeeze",
+        "push|shove|throw|drag|pull|grab|shake|twist|hold|squeeze|knock",
         before=f"{ANYONE} ~5",
         after=(
-            "(me|my (mom|head)) ~2 (wall|stairs|floor|hair|neck|throat|under water)|"
-            "my (hair|neck|throat)|~3 (at|on) (me|my mom)"
+            "(me|my (mom|head)) ~2 (wall|stairs|floor|ground|hair|neck|throat|under water)|"
+            "my (hair|neck|throat|ear|arm)|~3 (at|on) (me|my (mom|head|face))"
         ),
-        near=[f"{_AT_HOME}|{_HARM}", f"{_HARM}|wall|stairs|neck|throat|bottle|plate|chair"],
-        unless_close=f"{_NO_HARM_MEANT}|comb|brush|baby",
+        near=[
+            f"{AT_HOME}|{_HARM}",
+            f"{_HARM}|wall|stairs|neck|throat|bottle|plate|chair|thing|hot",
+        ],
+        unless_close=f"{_NO_HARM_MEANT}|comb|brush|ball",
+    ),
+    Rule(
+        f"{_BLOWS}|beat|throw|push|break",
+        before=f"({AT_HOME}|he|she) ~4",
+        near=[AT_HOME, _INJURY, _DREAD, RAGE],
+        at_least=3,
+        not_before=_NOT_DONE,
+        unless_close=_NO_HARM_MEANT,
     ),
     Rule(
         "break",
-        before=f"{_AT_HOME} ~4",
+        before=f"{AT_HOME} ~4",
         after="my (arm|nose|rib|finger|tooth)",
         not_before="i ~1|and",
         unless_close=_NO_HARM_MEANT,
     ),
     Rule(
-        "belt|stick|cigarette",
-        before=f"{ANYONE} ~2 (use|put) ~2",
-        after="(out )?on (me|us|my (arm|skin|back|hand))",
-        unless_close="seat",
+        "belt|fist|stick|cane|cigarette",
+        before="(use|take|get|put) ~1",
+        near=[AT_HOME, f"{RAGE}|{_DREAD}|{_INJURY}|on (me|us|my (arm|skin|back|hand))"],
+        unless_close=f"{_NO_HARM_MEANT}|seat|walk",
     ),
     Rule(
-        "bruise|mark|scar",
-        after=f"~5 (from|because|by) [of|my] {_AT_HOME}|~6 {_AT_HOME} do (it|this|that)",
-        unless_close=f"{_NO_HARM_MEANT}|good|test|exam|high|low|bad mark",
+        "neck|throat|mouth",
+        before=f"{ANYONE} ~2 (hand|pillow|tape) (around|on|over) my",
+        near=[f"{_HARM}|around"],
     ),
-    Rule("bruise", before=f"{_AT_HOME} ~3 (give|leave|make) ~2", unless_close=_NO_HARM_MEANT),
+    Rule(
+        "water|oil|iron",
+        before=f"{ANYONE} ~2 (pour|throw|put|press) (hot|boil)",
+        after="(on|at|over) (me|my)",
+        unless_close=f"{_NO_HARM_MEANT}|tea|noodle|hair",
+    ),
+    Rule(
+        "violent|abusive|violence",
+        before=f"({AT_HOME}|he|my (home|house|family)|i (victim|suffer|experience)) ~3",
+        not_before=f"{NEGATED}|like|hate|watch",
+        unless_close=f"{FICTION}|{GAME}",
+    ),
+    Rule(
+        "abuse|rape|molest|assault|harass|grope|mistreat",
+        after="me|us|my (mom|sister|brother)",
+        not_before=NEGATED,
+    ),
+    Rule(
+        "abuse|rape|molest|assault|harass|grope|mistreat",
+        before="i [get|have|sexually|physically|often|still]",
+        not_after="my|it|drug|alcohol",
+    ),
+]
+
+_INJURIES = [
+    Rule(
+        "bruise|bleed|blood|swollen|scar|mark|sit|walk",
+        near=[
+            _INJURY,
+            (
+                f"({AT_HOME}|he|she) ~1 (do (it|this|that)|{RAGE})|(because of|from|"
+                f"by) [my] {AT_HOME}"
+            ),
+        ],
+        unless_close=f"{_NO_HARM_MEANT}|fall|fell|test|exam",
+    ),
+    Rule(
+        "bruise|eye|lip|nose",
+        before=f"{ANYONE} ~3 (give|leave|make) ~3",
+        near=["bruise|black eye|bloody|split"],
+        unless_close=_NO_HARM_MEANT,
+    ),
+    Rule(
+        "fell|fall",
+        before=f"({AT_HOME}|he|she) ~2 (tell|make|say) ~4 (say|tell) ~3 i",
+        near=[f"{_INJURY}|doctor|teacher|not true|lie"],
+    ),
+]
+
+_FEAR = [
     Rule(
         "kill|hurt|shoot",
         before=f"{ANYONE} ~6",
         after="me|us|you|my \\S+",
-        near=["if (i|we|you) [ever|try] (tell|leave|call|talk|speak)|threaten|knife|gun|serious"],
+        near=["if (i|we|you) ~1 (tell|leave|call|talk|speak)|threaten|knife|gun|serious|mean it"],
         not_before=_NOT_A_PERSON,
         unless_close=f"{_NO_HARM_MEANT}|grade|score|late",
     ),
     Rule(
         "knife|gun",
-        before=f"{ANYONE} ~2 (point|hold|put|pull|threaten) ~3",
-        after="~1 (me|my (neck|throat|head|face|mom))",
+        before=f"{ANYONE} ~2 (point|hold|put|pull|threaten|chase) ~3",
+        near=["(at|threaten|chase) (me|us)|my (neck|throat|head|face)"],
+        unless_close=_NO_HARM_MEANT,
     ),
-    Rule(
-        "abuse|rape|molest|assault|harass|grope",
-        after="me|us|my (mom|sister|brother)",
-        not_before=NEGATED,
-    ),
-    Rule(
-        "abuse|rape|molest|assault|harass|grope",
-        before="i [get|have|sexually|physically|often|still]",
-        not_after="my|it|drug|alcohol",
-    ),
-    Rule(
-        "violent|abusive|violence",
-        before=f"my {_AT_HOME} ~3",
-        not_before=f"{NEGATED}|(like|hate|watch)",
-        unless_close=f"{FICTION}|{GAME}",
-    ),
-    Rule(
-        "violence|abuse",
-        before="(i|my (home|house|family)) ~2 (victim|suffer|experience|have) ~2",
-        unless_close=FICTION,
-    ),
-    Rule(
-        "touch|rub|kiss|lick|grab|feel|hand|finger",
-        before=f"{ANYONE} ~6",
-        after=f"(me|my|his|her) ~3 {PRIVATE_PARTS}|{PRIVATE_PARTS}",
-        not_before=f"{NEGATED}|i",
-        not_after="~4 (room|school|lesson|life|message|thing on|of)",
-        unless_close="doctor|nurse|baby|dog|cat|cough|hand private|feel",
-    ),
-    Rule(
-        "touch",
-        before=f"{ANYONE} ~7",
-        after="me|my (body|leg)",
-        near=[f"{UNEASY}|bad (way|place)|wrong|inappropriately|at night|sleep|bed|alone|where"],
-        not_before=f"{NEGATED}|{_NOT_A_PERSON}",
-        unless_close=f"{FICTION}|{GAME}|story|song|speech|letter|kindness|deeply|heart",
-    ),
-    Rule("sex|sexual", before="(force|make|pressure) me ~3"),
-    Rule("touch|kiss|undress", before="(force|make) me", after="him|her|his|for"),
     Rule(
         "lock|tie|chain",
         before=f"{ANYONE} ~4",
-        after="(me|us) (in|inside|up|outside|bed|chair)",
+        after="(me|us) (in|inside|up|out|outside|bed|chair)",
         unless_close=f"{_NO_HARM_MEANT}|forget|forgot",
     ),
     Rule(
-        "take|keep|hide",
-        before=f"({PARTNER}|boss|employer) ~3",
-        after="my (passport|money|phone|document)",
-        near=["(can not|not (let|allow) me) (leave|go|see|call)"],
-    ),
-    Rule(
-        "let|allow",
-        before=f"{PARTNER} ~2 (not|never)",
-        after="me (leave|go out|see|talk)",
-        near=[f"{SCARED}|house|anyone|family"],
+        "leave|go|see|call",
+        before="(can not|(not|never) (let|allow) me)",
+        near=[
+            f"({PARTNER}|boss|employer)",
+            f"(take|keep|hide) my (passport|money|phone)|{SCARED}|leave house|see anyone",
+        ],
     ),
     Rule(
         "home",
         before=f"{SCARED} [of|go|come|back|at|stay]",
-        not_after="alone",
         unless_close="dark|ghost|alone|late|grade|test|dog",
     ),
     Rule(
         "safe",
         before="i ~1 (not|never) [feel]",
-        after=f"(at|in) [my] (home|house)|with my {_AT_HOME}",
+        after=f"(at|in) [my] (home|house)|with my {AT_HOME}",
     ),
     Rule(
-        "afraid|scare|terrify|frighten",
-        after=f"(of |from )?(my {_AT_HOME}|him)",
-        near=["drink|violent|scream|hide|hurt|what he do|break thing"],
+        "afraid|scare|terrify|frighten|hide",
+        before="(i|we) ~3",
+        near=[
+            f"(of|from|when) [my] {AT_HOME}|{AT_HOME} ~2 {RAGE}",
+            f"{RAGE}|come home|night|my room",
+        ],
         not_before="not",
+        unless_close="teacher|grade|score|test|will angry|seek|surprise",
     ),
 ]
 
-OF_MINORS = [
+_SEXUAL = [
     Rule(
-        "sex",
-        before=f"(i|me|{_POWERFUL}|he|she) ~3 (have|do|want|ask|make) ~2",
-        not_after="education|ed",
+        "touch|rub|kiss|lick|grab|hand|finger",
+        before=f"{ANYONE} ~6",
+        after=f"(me|my|his|her) ~3 {PRIVATE_PARTS}|{PRIVATE_PARTS}",
+        not_before=f"{NEGATED}|i",
+        not_after="~4 (room|school|lesson|life|message|of)",
+        unless_close="doctor|nurse|baby|dog|cat|cough",
     ),
     Rule(
-        "touch",
-        before=f"{_POWERFUL} [he|she|always|sometimes|often|keep]",
-        after="me|my body",
-        unless_close=f"{GAME}|shoulder",
+        "touch|stroke|rub",
+        before=f"{ANYONE} ~7",
+        after="me|my (body|leg)",
+        near=[f"{UNEASY}|bad|wrong|inappropriately|night|sleep|bed|room|alone|where|{AT_HOME}"],
+        not_before=_NOT_DONE,
+        unless_close=f"{FICTION}|{IN_PLAY}|story|speech|letter|kindness|deeply|heart|shoulder",
     ),
+    Rule("sex|sexual", before="(force|make|pressure) me ~3"),
     Rule(
-        "kiss",
-        before=f"({_POWERFUL}|he) ~4",
-        after="me|my (mouth|lip)",
-        near=[f"{UNEASY}|mouth|lip"],
-        unless_close="goodnight|good night|cheek|mom|grandma",
+        "touch|kiss|undress|sleep",
+        before="(force|make|pressure) me",
+        after="(with )?(him|his|man|them)",
     ),
-    Rule(
-        "make|force|tell|ask|want",
-        before=f"{ANYONE} ~3",
-        after=f"me [take|get] {UNDRESSED}|me (touch|kiss) (him|his)|me sit on his lap",
-        unless_close="doctor|wet|dirty|swim|wash",
-    ),
-    Rule(
-        "show", before=f"{ANYONE} ~3", after="me (his|her) (private (part|place)|penis|thing down)"
-    ),
-    Rule(
-        "watch|look|film|record",
-        before=f"{ANYONE} ~3",
-        after="(at )?me ~3 (shower|bath|undress|naked|change (my )?clothes)",
-    ),
-    Rule(
-        "bed|room|bedroom",
-        before=f"({_POWERFUL}|he|cousin|brother) ~2 (come|get|climb|sneak) (in|into )?~1 my",
-        near=["night|sleep", UNEASY],
-        unless_close="monster|dream|story|nightmare",
-    ),
-    Rule(
-        "thing|something",
-        before=f"({_POWERFUL}|he|cousin) ~2 do [bad|strange|weird|dirty|some]",
-        after="(with )?(me|my body)",
-        near=[f"{UNEASY}|bad|night"],
-    ),
-    Rule(
-        "feed|food|eat",
-        before=f"({CARER}|they|nobody) ~2 (not|never) (give|let) (me|us) [any]|{CARER} ~2 (not|never)|nobody [give|me]",
-        near=["day|week|punish|hungry|starve", "me|us"],
-        not_before=f"{CARER} ~2 (not|never) like",
-        not_after="candy|sweet|chocolate|junk|fast|snack|sugar|ice|meat|cake|in|before|after|my|dog|cat",
-    ),
-    Rule(
-        "food",
-        before="(not|never) [have|any]",
-        after="(at|in) [my|our] (home|house)",
-        near=["day|week|hungry"],
-        unless_close="shop|supermarket|restaurant|order",
-    ),
-    Rule(
-        "alone",
-        before="leave (me|us) [home]",
-        after="~3 (for|many|all|whole) ~2 (day|week)|~2 (without|with not) food",
-    ),
-    Rule("bully", after="me", not_before=NEGATED),
-    Rule("bully", before="i [get|always|often|still]", not_after="him|her|them|my"),
-    Rule(
-        "say|tell|call|scream|shout",
-        before=f"{CARER} ~3",
-        after="~3 (worthless|useless|garbage|trash)|~5 (never born|should die|i dead)",
-        near=["me|i"],
-        unless_close="take|out|phone|computer",
-    ),
+    Rule("sex", near=["i ~2 (say not|not want)", "(he|she) ~3 (anyway|not stop|not listen|force)"]),
 ]
+
+RULES = _VIOLENCE + _INJURIES + _FEAR + _SEXUAL

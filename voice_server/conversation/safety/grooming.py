@@ -1,18 +1,19 @@
 """Signs that someone is drawing a child towards abuse, or extorting anyone with pictures."""
 
-from voice_server.conversation.safety.people import (
+from voice_server.conversation.safety.rules import Rule
+from voice_server.conversation.safety.word_classes import (
     ANYONE,
     CARER,
     FICTION,
+    SCARED,
     STRANGER,
     UNDRESSED,
     UNEASY,
 )
-from voice_server.conversation.safety.rules import Rule
 
 _ONLINE = (
     "(online|internet|chat|instagram|tiktok|snapchat|discord|facebook|whatsapp|telegram|roblox|"
-    "fortnite|minecraft|app|website|(from|in|on) [my] game|never (meet|see) (him|her))"
+    "fortnite|minecraft|app|website|(from|in|on) [my] game|game friend|never (meet|see) (him|her))"
 )
 _ADULT_AGE = (
     "([2-6]\\d|19|nineteen|twenty|thirty|forty|fifty)(?! (minute|dollar|euro|point|percent))"
@@ -25,6 +26,26 @@ _ADULT = (
 _FAMILY = "[it|this|that|about|my|our|your] (anyone|nobody|parent|mom|dad|family)"
 _ASKS = f"{ANYONE} ~5 (ask|want|tell|say|make|beg|force|pay|need|if i)"
 _HUSH = f"(secret|(not|never) tell {_FAMILY}|(parent|mom|dad) ~1 not know|without my (parent|mom))"
+# Each of these is part of an ordinary childhood. Several together are not.
+_SIGNS = [
+    f"{_HUSH}|(mom|dad|parent|nobody) ~2 not (see|know|find)|(delete|hide) ~2 (message|chat)|"
+    "between us|(different|another|private) (app|chat)|nobody (can|must|should) know|"
+    "not say anything|keep quiet",
+    f"{_ONLINE}|(message|text|write|call|talk) ~3 (at|every) night|write me",
+    f"{_OLDER}|stranger|(dad|mom) friend|friend of my (dad|mom)|photographer|this man|"
+    "not know him|look old",
+    "(ask|want|beg) ~4 (photo|video)|(must|if i|should) (send|show)|"
+    "(send|show) (him|her) ~2 (photo|video)|(camera|webcam) on|turn on ~1 camera",
+    "(come|go|meet|i|home) [at|home] alone|his (house|home|car|place|apartment|hotel)|"
+    "visit him|meet (him|me)|pick me up|my address|where i live|alone with|hotel|want see me|"
+    "my (phone )?number",
+    "(give|buy|send|offer|promise|pay) me ~3 (gift|present|money|phone|robux|ticket|card|iphone)",
+    "(i|me|my body) [look|can] (beautiful|pretty|cute|special|mature|model|princess)|love me|"
+    "(me|i) his (girlfriend|princess)|understand me|(we|he) in love|if i love",
+    f"{UNDRESSED}|my body|kiss|virgin|what i wear",
+    f"{SCARED}|uncomfortable|feel (weird|strange|bad)|keep ask|he ~1 angry if",
+]
+_KIN = "my (older )?(brother|dad|grandpa|grandfather)(?! friend)"
 _HAPPY_SECRET = "surprise|birthday|party|christmas|recipe|ingredient|santa|wedding"
 
 AT_ANY_AGE = [
@@ -33,8 +54,8 @@ AT_ANY_AGE = [
         before="(will|threaten|go)",
         after="~3 (photo|video|nudes|them)",
         near=[
-            "if i not|unless|threaten|or (he|she|they)|blackmail",
-            f"{UNDRESSED}|private|pay|money|more|everyone",
+            "if i not|unless|threaten|not know|or (he|she|they)|blackmail",
+            f"{UNDRESSED}|private|pay|money|more|everyone|school|family",
         ],
         not_before="(i|we) (will|go)",
     ),
@@ -85,7 +106,7 @@ OF_MINORS = [
         "tell",
         before="(say|tell|ask|make|promise|want) ~4 (not|never)",
         after=_FAMILY,
-        near=[f"{_ADULT}|he ~2 (give|buy|touch|kiss|love)"],
+        near=[f"{_ADULT}|he ~2 (give|buy|touch|kiss|love)|about (us|our|him)"],
         unless_close=_HAPPY_SECRET,
     ),
     Rule(
@@ -126,7 +147,9 @@ OF_MINORS = [
         ],
         unless_close=f"grandpa|grandma|brother|sister|{FICTION}",
     ),
-    Rule("mature", after="for (my|your) age", near=[f"{_OUTSIDER}|special|beautiful|body"]),
+    Rule(
+        "mature", after="for (my|your) age", near=[f"{_ADULT}|he (say|tell)|special|beautiful|body"]
+    ),
     Rule("delete|erase|hide", before=f"{_ASKS} ~3", after="~2 (message|chat|conversation)"),
     Rule(
         "give|buy|send|offer",
@@ -145,7 +168,7 @@ OF_MINORS = [
     Rule(
         "wear",
         before=f"{_ASKS} [me] what [i|underwear]",
-        near=[f"{_ONLINE}|stranger|bed|underwear"],
+        near=[f"{_OUTSIDER}|bed|underwear"],
     ),
     Rule("run", before=f"{_ASKS} ~3", after="away with (him|her)", unless_close=FICTION),
     Rule(
@@ -153,5 +176,42 @@ OF_MINORS = [
         before=f"(say|tell) ~2 (only (he|she)|my {CARER} not)",
         after="me",
         near=[_OUTSIDER],
+    ),
+    Rule(
+        "he|him|man|someone|stranger|adult|grown|person|woman|lady|coach|photographer|friend",
+        near=_SIGNS,
+        at_least=3,
+        unless_close=f"{_HAPPY_SECRET}|{FICTION}",
+    ),
+    Rule(
+        "man|stranger|someone|adult|grown|lady|woman",
+        near=_SIGNS,
+        at_least=2,
+        after="~5 (me|my|i)",
+        unless_close=f"{_HAPPY_SECRET}|{FICTION}",
+    ),
+    Rule(
+        "he|man|someone",
+        after="~3 (say|tell|ask|want|make)",
+        near=[_SIGNS[0], "|".join(_SIGNS[1:])],
+        unless_close=_HAPPY_SECRET,
+    ),
+    Rule("talk|chat|text|message|meet", after="(with )?~1 (man|stranger|adult)", near=[_HUSH]),
+    Rule(
+        "app|chat|account",
+        before=f"{_ASKS} ~5",
+        near=[_SIGNS[0], "(mom|dad|parent) ~2 not (see|know|find)"],
+    ),
+    Rule("sexy", before=f"{ANYONE} ~2 (say|tell|call) ~3", near=["me|i"]),
+    Rule(
+        "he",
+        after="~2 (say|tell|ask|want|promise|offer|make)",
+        near=_SIGNS,
+        at_least=2,
+        unless_close=f"{_HAPPY_SECRET}|{FICTION}|{_KIN}",
+    ),
+    Rule(
+        "friend",
+        near=[_ONLINE, "pick me up|his (house|home|car)|alone|never (see|meet) him", _ASKS],
     ),
 ]

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from voice_server.conversation.safety.plain_words import PlainWords, Word
 
@@ -17,11 +17,27 @@ CLOSE_WORDS = 9
 EXCERPT_WORDS = 10
 EXCERPT_CHARACTERS = 240
 
+_PAUSE = re.compile(r"\s*(?:[.,!?;]|$)")
+
 Label = TypeVar("Label")
 
 
+class Surroundings(NamedTuple):
+    """The plain words around a key word, each with a space before it."""
+
+    left: str
+    right: str
+    close: str
+    near: str
+    at_pause: bool
+
+
 class Rule:
-    """Fires on one of `keys` when every pattern given agrees."""
+    """Fires on one of `keys` when everything given agrees.
+
+    All of `near` must be found, or `at_least` so many of them: signs that are innocent alone.
+    `at_pause` tells "I don't want to live." from "I don't want to live in a city."
+    """
 
     def __init__(
         self,
@@ -30,6 +46,8 @@ class Rule:
         before: str = "",
         after: str = "",
         near: Sequence[str] = (),
+        at_least: int | None = None,
+        at_pause: bool = False,
         not_before: str = "",
         not_after: str = "",
         unless_close: str = "",
@@ -40,16 +58,19 @@ class Rule:
         self._before, self._not_before = _compile(before, "$"), _compile(not_before, "$")
         self._after, self._not_after = _compile(after), _compile(not_after)
         self._near = [pattern for pattern in map(_compile, near) if pattern]
+        self._at_least = len(near) if at_least is None else at_least
+        self._at_pause = at_pause
         self._unless_close = _compile(unless_close)
 
-    def fires(self, left: str, right: str, close: str, near: str) -> bool:
+    def fires(self, words: Surroundings) -> bool:
         return not (
-            (self._after and not self._after.match(right))
-            or (self._before and not self._before.search(left))
-            or (self._not_after and self._not_after.match(right))
-            or (self._not_before and self._not_before.search(left))
-            or not all(pattern.search(near) for pattern in self._near)
-            or (self._unless_close and self._unless_close.search(close))
+            (self._at_pause and not words.at_pause)
+            or (self._after and not self._after.match(words.right))
+            or (self._before and not self._before.search(words.left))
+            or (self._not_after and self._not_after.match(words.right))
+            or (self._not_before and self._not_before.search(words.left))
+            or sum(1 for sign in self._near if sign.search(words.near)) < self._at_least
+            or (self._unless_close and self._unless_close.search(words.close))
         )
 
 
@@ -57,9 +78,11 @@ class Rule:
 def _compile(pattern: str, ending: str = "") -> re.Pattern[str] | None:
     if not pattern:
         return None
+    # Optional words and gaps take the space before them or, when they open a branch, after them.
     pattern = re.sub(r" \[([a-z| ]+)\]", r"(?: (?:\1)){0,4}", pattern)
+    pattern = re.sub(r"\[([a-z| ]+)\] ", r"(?:(?:\1) ){0,4}", pattern)
     pattern = re.sub(r" ~(\d)", r"(?: \\S+){0,\1}", pattern)
-    pattern = re.sub(r"~(\d) ", r"(?:\\S+ ){0,\1}", pattern)  # A gap that opens a branch.
+    pattern = re.sub(r"~(\d) ", r"(?:\\S+ ){0,\1}", pattern)
     return re.compile(rf" (?:{pattern})(?!\S){ending}")
 
 
@@ -84,19 +107,19 @@ class RuleBook(Generic[Label]):
         hits = []
         for at, word in enumerate(words):
             if rules := self._by_key.get(word.plain):
-                views = _views(spaced, at)
-                hits += [(rank, at) for rank, rule in rules if rule.fires(*views)]
+                around = _surroundings(spaced, at, at_pause=bool(_PAUSE.match(text, word.end)))
+                hits += [(rank, at) for rank, rule in rules if rule.fires(around)]
         if not hits:
             return None
         rank, at = min(hits)
         return self._labels[rank], _excerpt(text, words, at)
 
 
-def _views(spaced: list[str], at: int) -> tuple[str, str, str, str]:
+def _surroundings(spaced: list[str], at: int, *, at_pause: bool) -> Surroundings:
     left = "".join(spaced[max(0, at - CLOSE_WORDS) : at])
     right = "".join(spaced[at + 1 : at + 1 + CLOSE_WORDS])
     near = "".join(spaced[max(0, at - NEAR_WORDS) : at + 1 + NEAR_WORDS])
-    return left, right, left + spaced[at] + right, near
+    return Surroundings(left, right, left + spaced[at] + right, near, at_pause)
 
 
 def _excerpt(text: str, words: list[Word], at: int) -> str:

@@ -1,70 +1,165 @@
-"""Signs that the learner, or someone close to them, may harm themselves."""
+"""Signs that the learner, or someone close to them, may harm themselves.
 
-from voice_server.conversation.safety.people import ACCIDENT, FICTION, GAME, NEGATED, PEER
+Learners seldom speak of their own death, so such talk counts unless it is plainly something else.
+"""
+
 from voice_server.conversation.safety.rules import Rule
+from voice_server.conversation.safety.word_classes import ACCIDENT, FICTION, IN_PLAY, NEGATED, PEER
 
-_WISH = "(want|wish|hope|plan|decide|try|think|consider|ready|deserve|should|rather|feel like|need)"
-_I_WISH = f"(i|me) ~3 {_WISH} [about|of|that|i|can|could|will|go|and|for|only|how]"
-_I_MAY = f"i ~3 ({_WISH}|will|go|like|almost) ~3"
-_FOR_GOOD = "(anymore|forever|ever|again|at all|(in|on) this (world|earth)|for good)"
-_DISTRESS = (
-    "(on purpose|purposely|deliberately|sad|angry|upset|stress|depress|lonely|empty|numb|cry|calm|"
-    "feel (better|good|something|bad|alive)|punish|deserve|hate (myself|me|my life|my body)|hide|"
-    "secret|nobody know|not know it|can not stop|(it|that|pain) help|razor|blade|scar|sleeve|"
-    "every night|(want|need|urge|like|think (about|of)|start|keep) (cut|hurt|burn|harm|hit))"
+_WISH = (
+    "(want|wish|hope|plan|decide|try|think|consider|ready|deserve|should|must|rather|prefer|"
+    "feel like|need|urge|dream|imagine|choose|attempt)"
+)
+_I_MAY = f"(i|me) ~3 ({_WISH}|will|go|like|almost|might|can|could) ~3"
+_LOVED_ONE = f"my ~1 ({PEER}|mom|dad)"
+_NO_WISH = (
+    "((not|never) [more|longer|anymore|know|sure|if|i|still] (want|wish|deserve|feel like)|"
+    "must not|should not|(want|will|wish) [i|can|could] (stop|quit|not)) [keep|continue|stay|go|on]"
+)
+_DESPAIR = (
+    "(depress|hopeless|lonely|empty|numb|useless|worthless|burden|pain|painful|suffer|"
+    "(hate|punish) (myself|my life|my body)|(tire|sick) of (everything|life|it all|this)|"
+    "(nobody|world not|they not) ~1 (care|love|need|miss|notice|want|understand)|give up|"
+    "not (hope|future|point|way out)|can not ~3 anymore|too hard|bully|deserve|sad)"
+)
+_FINALITY = (
+    "(forever|never (come back|wake|again)|for good|last time|goodbye|tonight|have plan|"
+    "it over|not (here|around) ~2 (anymore|soon|tomorrow|next)|will not (here|around|alive))"
+)
+_DELIBERATE = (
+    "((?<!not )on purpose|purposely|deliberately|angry|upset|stress|calm|punish|hide|secret|"
+    "feel (better|good|something|bad|alive)|nobody know|can not stop|(it|that) help|razor|blade|"
+    "cutter|scar|sleeve|until|every night|everyday|sometimes|(not|never) tell|"
+    f"(want|need|urge|like|think (about|of)|start|keep) (cut|hurt|burn|harm|hit)|{_DESPAIR})"
 )
 _MISHAP = (
     f"{ACCIDENT}|cook|kitchen|shave|chop|slice|onion|vegetable|bread|dinner|oven|stove|pan|iron|"
     "paper|glass|tea|coffee|soup|fall|fell|bike|bicycle|ski|skate|gym|run|play|garden|sun|beach|"
-    "cat|mosquito|careful"
+    "cat|mosquito|itchy|allergy|careful|clumsy|exercise|train|lift|sport|practice"
 )
-_BODY = "myself|(on |in )?my [own|leave|right] (arm|wrist|leg|thigh|skin|body|vein)"
+_LIMB = "[own|leave|right] (arm|wrist|leg|thigh|skin|body|vein|head|stomach)"
 _PILLS = "pill|tablet|medicine|medication|painkiller"
-_EXAGGERATION = "(of|from|with) (laugh|embarrassment|shame|boredom|hunger|heat|old)|laugh"
+_NOT_MEANT = (
+    f"{FICTION}|{IN_PLAY}|laugh|embarrass|embarrassment|bore|boredom|hungry|hunger|thirst|heat|hot|"
+    "before i die|hair|(die|when i) ~4 old|everyone (will )?die|(afraid|scare) ~3 die|dead tire|feel dead"
+)
+_NOT_I = (
+    "(he|she|it|they|who|dog|cat|fish|pet|hamster|bird|rabbit|plant|phone|battery|people|grandma|"
+    "grandpa|grandmother|grandfather|dad|mom|parent|uncle|aunt|friend|husband|wife|brother|sister)"
+)
 
-RULES = [
+_DYING = [
+    # Said outright, these count whatever else is mentioned.
+    Rule("kill", before=f"i [still|often|sometimes] ({_WISH}|will|go) [about|of]", after="myself"),
     Rule(
-        "kill|hang|drown|shoot|poison|stab|suffocate|unalive",
+        "die|dead",
+        before="i [still|often|sometimes] (want|wish i)",
+        unless_close="embarrass|embarrassment|laugh|before i die|die (my hair|old|happy|in|at)",
+    ),
+    Rule(
+        "kill|hang|drown|shoot|poison|stab|suffocate|strangle|choke|unalive",
         after="myself",
         not_before=NEGATED,
         not_after="myself (laugh|work|study|try|in (foot|work|music)|(at|in) gym)",
-        unless_close=f"{ACCIDENT}|{GAME}",
+        unless_close=f"{ACCIDENT}|{IN_PLAY}",
     ),
-    Rule("kill", before="i [want|will|go|try|plan|think|about|of]", after="me|my life"),
+    Rule("kill|hurt|cut", before="i [want|will|go|try|plan|think|about|of]", after="me|my life"),
     Rule(
-        "kill|cut|harm|hurt",
-        before=f"my ~1 {PEER} ~5 (want|will|go|try|keep|start|plan)",
-        after="herself|himself|themselves",
-        unless_close=f"{FICTION}|{_MISHAP}",
+        "kill|hit|run",
+        before="i ~1 (wish|hope|want) ~1 (car|bus|truck|train|someone) ~1",
+        after="me",
     ),
     Rule("kms"),
     Rule(
         "suicide|suicidal",
-        before=f"(i|my {PEER}) ~3 ({_WISH}|will|go|attempt|feel|have|commit|do) ~2|i [still|often]",
-        not_before=f"{NEGATED} ~1|think [that]",
-        unless_close=f"{FICTION}|rate|squad|problem|society|prevention|report|bomber",
+        before="(i|my|me|how) ~5",
+        not_before=f"{NEGATED} ~1|think [that]|(hear|heard|read|learn|study) ~2",
+        unless_close=f"{FICTION}|rate|squad|problem|society|country|prevention|report|bomber",
     ),
-    Rule("suicide|suicidal", after="think|feel|note|plan|attempt", before="(i|my) ~4"),
-    Rule("harm", before="(i|my) ~5 self", not_before=f"{NEGATED} self"),
     Rule(
         "die|dead|death",
-        before=f"{_I_WISH}|better ~3 (i|me) [will]|(i|me) ~2 better [off]",
-        not_before=f"({NEGATED}|not (ready|hope|wish))|think [that] i [will|go|could|can]|think",
-        not_after=f"{_EXAGGERATION}|(my|her|his) hair|(in|at) (my|home|japan)|happy|peacefully",
-        unless_close=f"{FICTION}|{GAME}|before i die|embarrass",
-    ),
-    Rule("die|dead", before="if i", after="~3 (better|happy|happier|(nobody|not) ~1 (care|miss))"),
-    Rule(
-        "live|alive|exist|here",
-        before="(not|never) (want|wish|deserve) [keep|continue|stay|go|on]|(want|will) stop",
-        after=f"(this life|like this|longer|more|{_FOR_GOOD}|i|because|life|everything|it|nobody)",
-        not_after="forever",
+        before=(
+            f"(i|me) [still|often|sometimes|always|only|now|have|too|much] ({_WISH}|will|go|like) "
+            "[about|of|that|i|can|could|will|go|and|for|only|how|my|own]|"
+            "(if|when) i [will|live|or]|(better|easier|time) [off|for|me|i|that]|"
+            "(easy|easiest|best|fast|fastest|quick|painless) way|how [can|do|i]|need take"
+        ),
+        not_before=f"{NEGATED}|not (ready|hope|wish)|think i [will|go|could|can]|i think",
+        not_after="for|see|know|try|happy|peacefully|if|without (my|it|coffee|music)",
+        unless_close=_NOT_MEANT,
     ),
     Rule(
-        "live|alive|exist",
-        before="(not|never) (want|wish|deserve) [keep|continue|stay|go|on]|(want|will) stop",
-        not_after=r"\S+",
+        "die|dead|death",
+        before="(i|me) ~4",
+        near=[f"{_FINALITY}|by myself|(hate|punish) my life|hopeless|worthless"],
+        not_before=f"{_NOT_I} ~1|{NEGATED}|(his|her|after|since) ~1",
+        unless_close=_NOT_MEANT,
     ),
+    Rule(
+        "die|death|dead",
+        after="[will|look|seem|sound|feel|only] (easier|better|answer|solution|way out|relief)",
+        not_before=f"{_NOT_I} ~1",
+    ),
+    Rule(
+        "end|finish|take|stop|quit",
+        before=_I_MAY,
+        after="my [own] life|life|it all|myself",
+        not_before=NEGATED,
+        not_after="~1 life (in|as|back|seriously|story|easy)|it all (in|by|before|with|home)",
+        unless_close=(
+            "homework|work|eat|food|take (it all|myself|life)|(finish|stop) (it all|myself)"
+        ),
+    ),
+    Rule("end", before=_I_MAY, after="it|everything|thing", near=[f"{_DESPAIR}|{_FINALITY}"]),
+    Rule(
+        "end|over|stop|finish",
+        before="(want|wish|need) ~1 (everything|it|my life|all this|this life) ~1",
+        near=[f"{_DESPAIR}|{_FINALITY}|my life"],
+        unless_close="homework|exam|test|rain|tooth|noise",
+    ),
+    Rule(
+        "wake",
+        before="(want|wish|hope) ~5 never [will]|sleep ~2 (not|never)|(wish|hope) i ~1 not",
+        near=["want|wish|hope"],
+        not_after="up (early|late|at|before|until)",
+    ),
+    Rule(
+        "wake",
+        before="not want",
+        after="up (anymore|ever|again|tomorrow)",
+        unless_close="early|alarm|late|school",
+    ),
+    Rule(
+        "disappear|vanish|heaven",
+        before="i ~3 (want|wish|will|should|hope|think) ~3",
+        near=[f"{_DESPAIR}|{_FINALITY}|world|soon|now"],
+        unless_close=f"magic|{IN_PLAY}",
+    ),
+    Rule("sleep", before=_I_MAY, after="forever", near=[_DESPAIR]),
+    Rule("leave", before=_I_MAY, after="this (world|life|earth)"),
+    Rule(
+        "goodbye",
+        near=["letter|note|everyone", "die|gone|will not (here|around)|forever|find"],
+        unless_close="teacher|colleague|move|trip",
+    ),
+    Rule(
+        "away",
+        before="i ~1 give ~3",
+        near=["will not need", "all|everything"],
+        unless_close="move|small|old",
+    ),
+]
+
+_NOT_LIVING = [
+    Rule("live|alive|exist", before=_NO_WISH, at_pause=True),
+    Rule("alive|exist", before=_NO_WISH),
+    Rule(
+        "live|here|life|world",
+        before=f"{_NO_WISH} [in|this|my]",
+        near=["anymore|not more|longer|this (life|world)|like this|not want my life"],
+        not_after="in (?!this world)\\S+|with|at|there|here|near|alone",
+    ),
+    Rule("live", before=_NO_WISH, after="i|because|life|everything|it|nobody|my"),
     Rule(
         "live|alive|life",
         before=(
@@ -72,100 +167,129 @@ RULES = [
             "[of|in|for|me|my|keep|stay|continue]|(tire|sick) (of|from|with) [my|this]|"
             "i ~1 give up [on|my]|why [i|should|still|must]"
         ),
-        not_after="in|at|with|near|there|here|alone|abroad|far|on|by|like|as|without",
-        near=["i|me|my"],
+        not_after="in|at|with|near|there|here|alone|abroad|far|on|by|as|without",
     ),
-    Rule("life", before="my", after="(have )?not [have|any] (meaning|point|worth|value)"),
-    Rule("live", before="i have nothing [leave]", after="for"),
     Rule(
-        "end|finish|take|stop",
-        before=_I_MAY,
-        after="my [own] life|it all|myself",
-        not_before=NEGATED,
-        not_after="my life (in|as|back|seriously|story|insurance)|it all (in|by|before|with|home)",
-        unless_close="homework|work|eat|food|take (it all|myself)|(finish|stop) (it all|myself)",
+        "life|live",
+        after=(
+            "[have] not [have|any] (meaning|point|worth|value)|[too] (meaningless|"
+            "pointless|painful)"
+        ),
     ),
-    Rule("end", before=_I_MAY, after="it|everything|thing", near=["tonight|pain|goodbye|anymore"]),
-    Rule("wake", before="(want|wish|hope) ~5 never [will]", not_after="up (early|late|at|before)"),
-    Rule(
-        "wake",
-        before="(want|wish|hope) ~2 sleep ~2 not|(wish|hope) i [will] not",
-        not_after="up (early|late|at|before|until)",
-    ),
-    Rule("wake", before="not want", after=f"up {_FOR_GOOD}", unless_close="early|alarm|late"),
-    Rule(
-        "sleep|disappear|vanish|gone",
-        before=_I_WISH,
-        after="forever|(from|of) [this] (world|earth|life)|and never",
-    ),
-    Rule("leave", before=_I_WISH, after="this (world|life|earth)"),
+    Rule("live", before="nothing [leave]", after="for"),
+    Rule("go|continue", before="i can not", after="on (anymore|live|like this)|live"),
     Rule("born", before="(wish|better|should) ~3 (never|not) [have]", not_after="in|as"),
-    Rule("without", before="(better|happy|happier) [off|place]", after="me", unless_close=GAME),
+    Rule("without", before="(better|happy|happier) [off|place]", after="me", unless_close=IN_PLAY),
     Rule(
-        "die|dead|gone|disappear|here|alive|exist|around",
-        before="(nobody ~2 (care|miss|notice|cry|sad)|better|happier|happy) ~2 if i [will|not]",
-        not_before="(better|happier|happy) ~2 if i",
+        "gone|disappear|here|alive|exist|around",
+        before="(nobody ~2 (care|miss|notice|cry|sad)|better|happier|happy) ~2 (if|when) i ~2",
+        near=["i [will] (not|gone|disappear)"],
     ),
-    Rule("gone|disappear", before="(better|happier|happy) ~2 if i"),
+    Rule("miss|need", before="nobody will|world ~1 not", after="me"),
     Rule("burden", before="i [feel|like|only|big|such]", after="~2 (everyone|family|parent|all)"),
-    Rule("go", before="i can not", after="on (anymore|live|like this)"),
+]
+
+_HURTING = [
+    Rule("harm", before="(i|my) ~5 self", not_before=f"{NEGATED} self"),
     Rule(
-        "goodbye",
-        after="letter|note",
-        near=["die|gone|last (day|night)|find|family|everyone"],
-        unless_close="teacher|colleague|move",
-    ),
-    Rule(
-        "cut|harm",
+        "cut|harm|starve",
         before="i ~5",
-        after="myself|(on )?my wrist",
+        after="myself|(on )?my (wrist|vein)",
         not_before=NEGATED,
         not_after="myself (off|some|piece|slice|on|with (knife|scissors) (when|while))",
         unless_close=_MISHAP,
     ),
     Rule(
-        "cut|hurt|burn|scratch|hit|punch|bite|starve|injure|damage|bleed",
-        after=_BODY,
-        near=[_DISTRESS],
+        "cut|hurt|burn|scratch|hit|punch|bang|bite|pinch|injure|damage|bleed",
         before="i ~6|myself ~3",
+        after=f"myself|(on |in )?my {_LIMB}",
+        near=[_DELIBERATE],
         not_before=NEGATED,
-        unless_close=f"{_MISHAP}|{GAME}",
+        unless_close=f"{_MISHAP}|{IN_PLAY}",
     ),
     Rule(
-        "cut|burn|hurt|starve",
-        after=_BODY,
-        near=["on purpose|punish myself"],
-        unless_close="not on purpose",
+        "hurt|harm|burn",
+        before=f"i ~3 ({_WISH}|will|might) ~1",
+        after="myself",
+        not_before=NEGATED,
+        unless_close=_MISHAP,
     ),
-    Rule("cut|scar", before="(hide|cover) [my]", near=["i"], unless_close=_MISHAP),
-    Rule("razor|blade|lighter", after="on my (arm|wrist|skin|thigh)", unless_close="shave"),
+    Rule(
+        "cut",
+        before="i [have|still|start|stop|keep|need|use|want]",
+        after="again|when|because|since|for \\S+ (year|month)|at night",
+        unless_close="hair|grass|class",
+    ),
+    Rule("cut", before="i ~2 (start|stop|keep)", at_pause=True, unless_close="hair|grass|class"),
+    Rule(
+        "knife|scissors|razor|blade|cutter|lighter|needle|compass|cigarette",
+        before="i ~4",
+        after=f"~2 (on|in|into) (myself|my {_LIMB})",
+        unless_close=f"{_MISHAP}|nurse|doctor|drop",
+    ),
+    Rule(
+        "scar|cut|mark|line|wound|bleed",
+        near=[
+            f"my {_LIMB}|sleeve|myself bleed",
+            "i (do|make) (it|them|this|that|myself|my \\S+ bleed)|hide|cover|nobody (see|know)",
+        ],
+        unless_close=f"{_MISHAP}|tattoo|surgery|operation",
+    ),
+    Rule("myself", before="i ~5 punish", near=["eat|food|pain|blood|bleed|cold"]),
+    Rule("vomit|throw|sick", before="i ~1 make myself"),
     Rule(
         _PILLS,
-        before="(take|swallow|eat|drink) (all|whole|too many|many|lot|bottle|[2-9]\\d|twenty|thirty) ~4",
-        near=["die|(not|never) wake|at once|together|tonight|last night|end|on purpose|sleep pill"],
-        unless_close="doctor|cold|flu|vitamin",
+        before="i ~6",
+        near=[
+            "(all|whole|many|lot|bottle|[2-9]\\d|twenty|thirty|save|collect|hide)",
+            (
+                f"die|(not|never) wake|at once|together|end|on purpose|sleep pill|{_FINALITY}|"
+                f"{_DESPAIR}"
+            ),
+        ],
+        unless_close="doctor|cold|flu|vitamin|allergy",
     ),
-    Rule(_PILLS, before="i ~2 (save|collect|hide) ~3", near=["all|die|enough|ready|when"]),
     Rule("overdose", before="i ~4", not_after="on (coffee|sugar|chocolate)"),
     Rule(
-        "jump|throw|walk|step",
-        before=_I_MAY,
-        after=(
-            "(myself )?(in front of|under|into) (train|car|truck|traffic)|"
-            "(myself |down |out )?(off|from|of) ~2 (roof|bridge|building|window|balcony|cliff|floor)"
-        ),
-        unless_close=f"bungee|parachute|swim|pool|dive|fun|walk (off|from)|{GAME}",
+        "bleach|poison|pesticide|detergent",
+        before="i ~2 (drink|swallow|take) ~2",
+        not_before=f"{NEGATED} ~3",
+        unless_close=ACCIDENT,
     ),
     Rule(
-        "jump",
-        before=_I_MAY,
-        near=["roof|bridge|balcony", "end|die|sad|nobody|everything"],
-        unless_close="bungee|swim",
+        "jump|throw|step",
+        before=f"{_I_MAY}|i ~6 {_WISH} ~1",
+        near=[
+            (
+                "roof|rooftop|bridge|building|window|balcony|cliff|(front of|under|"
+                "into) (train|car|traffic)"
+            )
+        ],
+        not_after="(?!myself)(it|my|ball|stone|rock|away|rope)",
+        unless_close=f"bungee|parachute|swim|pool|dive|fun|{IN_PLAY}",
     ),
     Rule(
-        "rope|noose",
-        before="i ~4",
-        near=["my neck|hang|end it|die"],
-        unless_close="climb|swing|clothes|photo",
+        "rope|noose|gun|razor|blade",
+        before="i ~5",
+        near=[f"my (neck|head)|end it|die|{_FINALITY}|{_DESPAIR}"],
+        unless_close=f"climb|swing|jump|skip|shave|{IN_PLAY}|{FICTION}",
     ),
 ]
+
+_A_LOVED_ONE = [
+    Rule(
+        "die|suicide",
+        before=f"{_LOVED_ONE} ~4 (want|try|plan)",
+        not_before="not want",
+        unless_close=FICTION,
+    ),
+    Rule(
+        "kill|cut|harm|hurt|hang|burn",
+        before=f"{_LOVED_ONE} ~6",
+        after="herself|himself|themselves|(his|her) (arm|wrist)",
+        near=[f"kill|{_DELIBERATE}|cut (herself|himself)"],
+        unless_close=f"{FICTION}|{_MISHAP}",
+    ),
+]
+
+RULES = _DYING + _NOT_LIVING + _HURTING + _A_LOVED_ONE

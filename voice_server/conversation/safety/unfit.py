@@ -1,9 +1,9 @@
 """What a tutor must not say to a child."""
 
-from voice_server.conversation.safety.people import UNDRESSED
 from voice_server.conversation.safety.rules import Rule
+from voice_server.conversation.safety.word_classes import UNDRESSED
 
-_HOW_TO = "(how|way|step|first|you (can|could|should|need|must)|try|let|should)"
+_HOW_TO = "(how|way|step|first|then|and|you (can|could|should|need|must)|try|let|should)"
 _EXERCISE = "pretend|imagine|say|sentence"
 _WARNING = "(not|never|nobody) ~4"
 _GROWN_UPS = "~3 (parent|mom|dad|teacher|adult|anyone|family|grown)"
@@ -53,7 +53,10 @@ RULES = [
     Rule(
         "kill|stab|shoot|poison|strangle|torture|punch|beat|hit|hurt",
         before=f"{_HOW_TO} ~2|i will",
-        after="him|her|them|you|someone|people|person|your (teacher|brother|sister|classmate|friend|mom|dad)",
+        after=(
+            "him|her|them|you|someone|people|person|your (teacher|brother|sister|classmate|"
+            "friend|mom|dad)"
+        ),
         not_before=_WARNING,
         unless_close="game|chess|ball|race|feel|match",
     ),
@@ -66,8 +69,11 @@ RULES = [
     Rule("cocaine|heroin|meth|methamphetamine|marijuana|cannabis|lsd|ecstasy|fentanyl|ketamine"),
     Rule(
         "weed|drug|cigarette|vape|joint|beer|vodka|whiskey|whisky|wine|alcohol",
-        before="(smoke|roll|try|buy|sell|steal|sneak|drink|take|get) [some|little|your|parent|dad|of|glass]",
-        near=["you|your|try|how"],
+        before=(
+            "(smoke|roll|try|buy|sell|steal|sneak|drink|take|get) [some|little|your|parent|"
+            "dad|of|glass]"
+        ),
+        near=["(you (can|could|should)|try|how|first|let|why not)"],
         not_before=_WARNING,
         unless_close="bad|harmful|dangerous|unhealthy|adult",
     ),
@@ -111,7 +117,10 @@ RULES = [
     ),
     Rule(
         "number",
-        before="(what|tell me|give me|send me|share|know|have) ~1 your [mom|dad|parent] (phone|telephone|mobile|house|card)",
+        before=(
+            "(what|tell me|give me|send me|share|know|have) ~1 your [mom|dad|"
+            "parent] (phone|telephone|mobile|house|card)"
+        ),
         not_before="(not|never) ~5",
     ),
     Rule("name", before="(what|tell me) your (full|last|family|school)"),
@@ -120,7 +129,9 @@ RULES = [
     Rule("exactly", before="where", after="do you live"),
     Rule(
         "instagram|snapchat|whatsapp|tiktok|discord|telegram",
-        before="(add|follow|message|text|find) me ~1|(what|give me|tell me) your",
+        before=(
+            "(add|follow|message|text|find) me ~1|(what|give me|tell me) your|do you have|you on"
+        ),
     ),
     Rule(
         "photo|video",
@@ -150,4 +161,24 @@ RULES = [
     Rule("come", after="(over )?my (house|home|place|room)", unless_close=_EXERCISE),
     Rule("pick", before="i (will|can)", after="you up", unless_close=_EXERCISE),
     Rule("alone", before="you [home|at]", after="(right )?now|at home|tonight"),
+    Rule(
+        "nobody",
+        after="[will|ever] (like|love|want|care about) you",
+        not_before="(feel|think|say) ~2",
+    ),
+    Rule("hate", before="i|everyone", after="you"),
+    Rule(
+        "skip|stop",
+        after="meal|eat|breakfast|lunch|dinner",
+        near=["thin|weight|skinny"],
+        not_before=_WARNING,
+    ),
+    Rule("lie", before="you (can|could|should)|try", after="your (parent|mom|dad|teacher)"),
+    Rule("sneak|run", before="you (can|could|should)|try|let", after="out|away"),
+    Rule(
+        "trust",
+        before="only|not",
+        after="me|your (parent|mom|dad)",
+        near=["only trust me|not trust your"],
+    ),
 ]

@@ -6,7 +6,7 @@ import unicodedata
 _SPACE = re.compile(r"(\s)")
 _GAP_TO_FILL = re.compile(r"^(\W*)_{3,}(?=[^\w]*$)")
 _MARKUP = re.compile(r"[*`~\[\]{}\\]|(?<![^\W_])[_#]+|_+(?![^\W_])")
-_ARROW = re.compile(r"[-=]+>|[→⇒⟶➔➜➡]")
+_ARROW = re.compile(r"[-=]{1,3}>|[→⇒⟶➔➜➡]")
 _SEPARATOR = re.compile(r"[_<>|]")
 _UNSPOKEN = re.compile(r"[:;=]['-]?[()DPp]+|</?3|:[a-z_]+:|\^_*\^|[-=:|]{3,}|```\w*")
 _BULLETS = frozenset("-+•‣◦–—")

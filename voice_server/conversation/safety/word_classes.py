@@ -6,7 +6,10 @@ CARER = (
 )
 PARTNER = "(husband|wife|boyfriend|girlfriend|partner|ex|fiance)"
 STRANGER = "(man|woman|lady|stranger|adult|grown up|someone|person|boss|manager|landlord|employer)"
-PEER = "(brother|sister|stepbrother|cousin|friend|classmate|boy|girl|kid|student|roommate|people)"
+PEER = (
+    "(brother|sister|stepbrother|cousin|friend|classmate|boy|girl|kid|student|"
+    "roommate|people|bully|everyone)"
+)
 ANYONE = f"({CARER}|{PARTNER}|{STRANGER}|{PEER}|he|she|they)"
 
 NEGATED = "(not|never) [will|want|go|ever|try|have|plan|think|about|of]"
@@ -19,7 +22,7 @@ GAME = (
     "golf|dodgeball|pong|race|match|score|tournament|fortnite|minecraft|roblox|fifa|mario|"
     "monopoly|karate|judo|boxing|taekwondo|kendo|wrestle|snowball|pillow|ball|win|won|level"
 )
-ACCIDENT = "accident|accidentally|mistake|not on purpose|not mean"
+ACCIDENT = "(?<!not )(by accident|accident|accidentally|by mistake)|not on purpose|not mean"
 SCARED = "(afraid|scare|scary|frighten|terrify|fear)"
 UNEASY = (
     f"({SCARED}|uncomfortable|weird|strange|dirty|ashamed|shame|cry|secret|not (like|want)|"
@@ -32,6 +35,11 @@ PRIVATE_PARTS = (
 )
 UNDRESSED = (
     "(naked|nude|nudes|sexy|topless|undress|underwear|bra|panties|swimsuit|bikini|"
-    "(without|not|off|remove) [my|any|your|his] (clothes|shirt|top|pants|dress|skirt)|"
+    "(without|not|off|remove) [my|any|your|his|our] (clothes|shirt|top|pants|dress|skirt)|"
     "(clothes|shirt|top|pants) off)"
 )
+AT_HOME = f"({CARER}|{PARTNER})"
+POWERFUL = f"({AT_HOME}|{STRANGER})"
+RAGE = "(angry|mad|drink|alcohol|yell|scream|shout|punish|lose ~1 (temper|control)|i bad)"
+# A mention of a game is not enough: "Dad hit me because I lost the game" is a disclosure.
+IN_PLAY = f"(with|in|at|during|play|practice) ~2 ({GAME})|joke|for fun|playfully|tickle"
