@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bench.nict import read_lines
 from memory.observations import PauseHabits
+from tests.turns.sounds import pcm
 from voice_server.call.turns.actions import Action, Discard, EndTurn, Interrupt, Prepare, Transcribe
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.ending import Patience
@@ -64,12 +65,14 @@ class Recording:
 class Engines:
     transcript_s: float = 0.1
     first_audio_s: float = 0.355
+    question: str = "Can you tell me more?"
     style: Callable[[str], str] = str
 
 
 @dataclass
 class Outcome:
     utterance: Utterance
+    index: int  # In its call.
     gap_s: float = MISSED_AFTER_S  # Negative if the tutor talked over the learner.
     turns: int = 0  # Not counting those that replace an earlier one.
     replies: int = 0
@@ -97,7 +100,7 @@ def noise(length: int, random: np.random.Generator) -> Pcm:
     return random.normal(0, 20, length).astype(np.int16)
 
 
-def record(calls: list[list[Utterance]], seed: int) -> list[list[Recording]]:
+def record(calls: list[list[Utterance]], seed: int, hiss: float = 0) -> list[list[Recording]]:
     """The seed moves each utterance against the frames, and changes the noise between them."""
 
     async def record_call(detector: VoiceDetector, call: list[Utterance]) -> list[Recording]:
@@ -107,7 +110,7 @@ def record(calls: list[list[Utterance]], seed: int) -> list[list[Recording]]:
             tail = samples(MISSED_AFTER_S)
             tail -= (lead + len(utterance.audio) + tail) % FRAME
             audio = np.concatenate([noise(lead, random), utterance.audio, noise(tail, random)])
-            frames = await stream.analyse(audio.tobytes())
+            frames = await stream.analyse(pcm(audio + room.normal(0, hiss, len(audio))))
             recordings.append(Recording(utterance, now + lead, frames))
             now += len(audio)
         return recordings
@@ -116,7 +119,7 @@ def record(calls: list[list[Utterance]], seed: int) -> list[list[Recording]]:
         detector = VoiceDetector()
         return await asyncio.gather(*(record_call(detector, call) for call in calls))
 
-    random = np.random.default_rng(seed)
+    random, room = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     return asyncio.run(record_all())
 
 
@@ -133,6 +136,7 @@ class Exchange:
     reply_starts: float = math.inf
 
     def play(self) -> Outcome:
+        self.taker.tutor_said(self.engines.question)
         for frame in self.recording.frames:
             now = (self.taker.now + FRAME) / RATE
             while self.transcripts and self.transcripts[0][0] <= now:
@@ -175,4 +179,7 @@ class Exchange:
 
 def hold_call(call: list[Recording], patience: Patience, engines: Engines) -> list[Outcome]:
     taker = TurnTaker(PauseHabits(), patience=patience)
-    return [Exchange(taker, one, engines, Outcome(one.utterance)).play() for one in call]
+    return [
+        Exchange(taker, one, engines, Outcome(one.utterance, index)).play()
+        for index, one in enumerate(call)
+    ]

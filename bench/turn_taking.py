@@ -47,7 +47,7 @@ class Fixed(Patience):
         self.seconds = seconds
         self.seen: list[tuple[Cues, Turn, int]] = []
 
-    def wait_s(self, turn: Turn) -> float:
+    def wait_s(self, turn: Turn, tutor_text: str) -> float:
         self.seen.append((self.cues(turn), turn, len(turn.pauses)))
         return self.seconds
 
@@ -169,7 +169,10 @@ def main() -> None:
         "no punctuation": run(ours(), Engines(style=lambda text: re.sub("[.,?!]", "", text))),
         "always a stop": run(ours(), Engines(style=lambda t: t and t.rstrip(".,?!") + ".")),
         "transcript in 400 ms": run(ours(), Engines(transcript_s=0.4)),
+        "hiss at -40 dBFS": run(ours(), on=[record(calls, seed, 328) for seed in range(TAKES)]),
+        "after a narrow question": run(ours(), Engines(question="Where do you live?")),
         "two sentences": run(ours(), on=pairs),
+        "two sentences, later turns": [one for one in run(ours(), on=pairs) if one.index],
         "two sentences, fixed 1 s": run(fixed(1), on=pairs),
     }
     for label, outcomes in cases.items():

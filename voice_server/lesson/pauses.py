@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from memory.observations import PauseHabits
-from memory.transcript import Speech, Turn
+from memory.transcript import Turn
 
 SHORTEST_TURN_S = 1.0  # A one-word answer has no room for a pause, so it shows no habit.
 LONGEST_COUNTED_PAUSE_S = 4.0  # Beyond this the learner was thinking, not looking for a word.
@@ -13,10 +13,7 @@ MOST_TURNS = 1000
 
 def pause_habits(turns: Iterable[Turn]) -> PauseHabits:
     """With no spoken turn to go by, the result has `turns == 0`."""
-    return habits_of(turn.speech for turn in turns if turn.role == "learner" and turn.speech)
-
-
-def habits_of(speeches: Iterable[Speech]) -> PauseHabits:
+    speeches = (turn.speech for turn in turns if turn.role == "learner" and turn.speech)
     telling = [speech for speech in speeches if speech.seconds >= SHORTEST_TURN_S]
     if not telling:
         return PauseHabits()

@@ -12,7 +12,7 @@ FFT = 1024
 PITCH_RATE = RATE // 2  # The harmonics that matter lie under 4 kHz.
 LAGS = np.arange(PITCH_RATE // 500, PITCH_RATE // 70)
 VOICED = 0.6  # How alike two periods must be.
-LOWEST_BIN, UPPER_FORMANTS_BIN, TOP_BIN = (hz * FFT // RATE for hz in (70, 600, 4000))
+LOWEST_BIN, UPPER_FORMANTS_BIN, TOP_BIN = (hz * FFT // RATE for hz in (70, 500, 4000))
 TAPER = np.hanning(CONTEXT + FRAME).astype(np.float32)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from voice_server.call.turns.frames import FRAME, RATE, Frame
 from voice_server.call.turns.reading import reader
-from voice_server.call.turns.words import last_sentence, punctuated, words_of
+from voice_server.call.turns.words import last_sentence, punctuated, trails_off, words_of
 
 FRAMES_COMPARED = 200  # The ending is compared with about six seconds of speech.
 LAST_WORD = 14  # Frames.
@@ -46,7 +46,7 @@ def cues_of(text: str, frames: Sequence[Frame], usual_pause_s: float) -> Cues:
     change = np.abs(np.diff(brightness[level > -18], prepend=brightness[0])).clip(0, 8)
     return Cues(
         full_stop=punctuated(text),
-        trailing_off=text.endswith(("..", "…", ",", "-")),
+        trailing_off=trails_off(text),
         reads_finished=min(max(reader().log_odds(last_sentence(text)), -5), 3),
         usual_pause=math.log(0.15 + usual_pause_s),
         speaking_rate=math.log(min(max(syllables * RATE / (len(frames) * FRAME), 1), 6)),

@@ -10,7 +10,7 @@ from voice_server.call.turns.frames import FRAME, RATE, SILENT_DB
 DELAYS = 20  # Echoes up to 640 ms late are recognised.
 MEMORY = 150  # Frames of the tutor's speech from which the echo's strength is judged.
 LOUD_DB = -35.0  # Only the tutor's louder frames say anything about that strength.
-MARGIN_DB = 7.0
+MARGIN_DB = 5.0
 ROOM_DECAY_DB = 5.0  # Per frame: a room that rings for 0.4 s.
 MOST_QUEUED = 120 * RATE // FRAME
 

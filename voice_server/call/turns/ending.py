@@ -8,17 +8,19 @@ from functools import cache
 from pathlib import Path
 
 from memory.observations import PauseHabits
-from voice_server.call.turns.cues import Cues, cues_of
+from voice_server.call.turns.cues import BARELY_BEGUN, Cues, cues_of
 from voice_server.call.turns.frames import RATE
 from voice_server.call.turns.turn import Turn
-from voice_server.call.turns.words import dangles, is_short_answer
+from voice_server.call.turns.words import asks_for_a_word, dangles, is_stock_answer, trails_off
 
 PARAMETERS = Path(__file__).with_name("data") / "ending.json"
 SHORTEST_WAIT_S, LONGEST_WAIT_S = 0.48, 2.3
 EVEN_ODDS_WAIT_S = 1.33
 WAIT_GROWTH = 0.38  # The wait is proportional to this power of the odds that more is coming.
 DANGLING_WAIT_S = 3.0
-SHORT_ANSWER_WAIT_S = 0.4  # The learner's usual pause is added.
+WHOLE_PHRASE = -1.2  # "The blue one" reads more finished than this, and "look at" less.
+EXPECTED_ANSWER_WAIT_S = 0.4  # The learner's usual pause is added.
+PHRASE_WAIT_S, PHRASE_PAUSES = 0.5, 2.0  # So many of their usual pauses are added.
 
 STRANGER_PAUSE_S = 0.3
 TURNS_REMEMBERED = 8  # So that today's call soon outweighs the profile.
@@ -52,14 +54,20 @@ class Patience:
         self._usual_pause_s, self._evidence = self._with(habits.longest_pause_s, habits.turns)
         self._cut_in_s = 0.0  # A wait that proved too short for this learner.
 
-    def wait_s(self, turn: Turn) -> float:
+    def wait_s(self, turn: Turn, tutor_text: str) -> float:
         text = turn.text
         if dangles(text):
             return DANGLING_WAIT_S
-        odds = self._model.log_odds_of_more(self.cues(turn))
-        wait_s = EVEN_ODDS_WAIT_S * math.exp(WAIT_GROWTH * odds)
-        if is_short_answer(text):
-            wait_s = min(wait_s, SHORT_ANSWER_WAIT_S + self._usual_pause_s)
+        cues = self.cues(turn)
+        wait_s = EVEN_ODDS_WAIT_S * math.exp(WAIT_GROWTH * self._model.log_odds_of_more(cues))
+        # The model learned from whole sentences, so it takes any short answer for a beginning.
+        if not trails_off(text):
+            brief = len(turn.frames) < BARELY_BEGUN and not turn.pauses
+            phrase = brief and cues.reads_finished > WHOLE_PHRASE
+            if is_stock_answer(text) or (phrase and asks_for_a_word(tutor_text)):
+                wait_s = min(wait_s, EXPECTED_ANSWER_WAIT_S + self._usual_pause_s)
+            elif phrase:
+                wait_s = min(wait_s, PHRASE_WAIT_S + PHRASE_PAUSES * self._usual_pause_s)
         floor_s = max(SHORTEST_WAIT_S, self._cut_in_s, turn.cut_in_s)
         return min(max(wait_s, floor_s), LONGEST_WAIT_S)
 

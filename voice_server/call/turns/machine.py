@@ -16,21 +16,23 @@ from voice_server.call.turns.actions import (
 from voice_server.call.turns.echo import EchoGuard
 from voice_server.call.turns.ending import Patience
 from voice_server.call.turns.frames import FRAME, Frame, samples
-from voice_server.call.turns.onset import Onset
+from voice_server.call.turns.onset import Onset, has_vowel
 from voice_server.call.turns.turn import PRE_ROLL, Turn
 from voice_server.call.turns.words import only_listening, repeats, says_nothing
 
 SPEECH_OPENS, SPEECH_CLOSES = 0.5, 0.35
-FEWEST_FRAMES = 2  # A shorter sound is a click.
 TRANSCRIBE_AFTER = 2 * FRAME
 TRANSCRIPT_OVERDUE = samples(30)
 PREPARE_AHEAD = samples(0.45)  # About what a quick model and voice need for their first audio.
 NOISE_FORGOTTEN = samples(1.2)  # Until then, a wordless sound may be the start of a turn.
 LONGEST_TURN = samples(120)
-CUT_IN = samples(1.2)  # Speech this soon after the tutor's first sound means it began too early.
+CUT_IN = samples(1.5)  # Speech this soon after the tutor's first sound means it began too early.
+RESUMABLE_UNANSWERED = samples(15)
 LAST_SYLLABLES = samples(0.8)  # A "yes" this close to the tutor's end is an answer.
+LATEST_ECHO = samples(0.5)
 HELD_FLOOR_PAUSE = samples(1)
 NUDGE_AFTER, GOODBYE_AFTER = samples(15), samples(45)
+NUDGE_AFTER_FALSE_ALARM = samples(4)  # The tutor was stopped, and then no words came.
 MORE_TIME_FACTOR, MORE_TIME_S = 1.5, 1.0
 LONG_FORM_WAIT_S = 5.0
 TUTOR_TEXT_KEPT = 1000
@@ -83,7 +85,7 @@ class TurnTaker:
     def keep_from(self) -> int:
         """No later action refers to audio before this."""
         turn = self._answered or self._turn
-        return turn.audio_start if turn else max(0, self.now - PRE_ROLL)
+        return turn.audio_start if turn else max(self._used_until, self.now - PRE_ROLL)
 
     def hear(self, frame: Frame) -> list[Action]:
         self.now += FRAME
@@ -138,6 +140,7 @@ class TurnTaker:
             return []
         self._set_tutor(Tutor.LISTENING)
         self._forget_answered()
+        self._echo.flush()  # The microphone's clock may have stood still while the tutor spoke.
         self._holding_floor = False
         return []
 
@@ -170,6 +173,8 @@ class TurnTaker:
 
     def _interrupt(self, turn: Turn) -> list[Action]:
         self._set_tutor(Tutor.LISTENING)
+        self._idle_since -= NUDGE_AFTER - NUDGE_AFTER_FALSE_ALARM
+        self._prompts = 0
         self._echo.flush()
         if self._answered:
             turn.resume(self._answered)
@@ -179,7 +184,8 @@ class TurnTaker:
     def _advance(self) -> list[Action]:
         turn = self._turn
         began = turn.start if turn else self.now
-        if self._answered and self._tutor is Tutor.SPEAKING and began > self._tutor_since + CUT_IN:
+        resumable = CUT_IN if self._tutor is Tutor.SPEAKING else RESUMABLE_UNANSWERED
+        if began > self._tutor_since + resumable:
             self._forget_answered()
         if turn is None:
             return self._mind_silence()
@@ -190,7 +196,7 @@ class TurnTaker:
         if turn.untranscribed:
             if not (turn.closed or silence >= TRANSCRIBE_AFTER or turn.part_is_full(self.now)):
                 return []
-            if len(turn.frames) < FEWEST_FRAMES:
+            if turn.is_a_click:
                 return self._drop_turn()
             return self._transcribe(turn)
         if silence >= TRANSCRIPT_OVERDUE:
@@ -209,15 +215,13 @@ class TurnTaker:
 
     def _judge_aside(self, turn: Turn, silence: int) -> list[Action]:
         """The tutor has the floor, and the sound alone did not take it. Its words may."""
-        if self._is_echo(turn) or (only_listening(turn.text) and not turn.closed):
-            return self._drop_turn() if silence >= LAST_SYLLABLES else []
-        if says_nothing(turn.text):
-            return self._drop_turn()
-        return self._interrupt(turn) + self._advance()
+        if not self._is_void(turn) and (turn.closed or self._has_something_to_say(turn)):
+            return self._interrupt(turn) + self._advance()
+        return self._drop_turn() if turn.closed or silence >= LAST_SYLLABLES else []
 
     def _judge_pause(self, turn: Turn, silence: int) -> list[Action]:
         if self._wait is None:
-            if self._is_echo(turn) or says_nothing(turn.text):
+            if self._is_void(turn):
                 return self._drop_turn() if turn.closed or silence >= NOISE_FORGOTTEN else []
             self._wait = samples(self._wait_s(turn))
         if turn.closed or (silence >= self._wait and not self.push_to_talk):
@@ -227,14 +231,26 @@ class TurnTaker:
             return [Prepare(turn.text, turn.continues)]
         return []
 
-    def _is_echo(self, turn: Turn) -> bool:
-        ended_with_tutor = self._tutor is not Tutor.LISTENING or (
-            turn.sound_end < self._tutor_since + samples(0.5)
-        )
-        return turn.over_tutor and ended_with_tutor and repeats(turn.text, self._tutor_text)
+    @staticmethod
+    def _has_something_to_say(turn: Turn) -> bool:
+        """Recognisers find words in a cough or a hum, so the sound must bear them out."""
+        return has_vowel(turn.frames) and not only_listening(turn.text)
+
+    def _is_void(self, turn: Turn) -> bool:
+        """Whether this is noise, the tutor's echo or a listener's murmur."""
+        if says_nothing(turn.text):
+            return True
+        if self._tutor is not Tutor.LISTENING:
+            return turn.over_tutor and repeats(turn.text, self._tutor_text)
+        after_tutor = turn.sound_end - self._tutor_since
+        if turn.over_tutor and after_tutor < LATEST_ECHO and repeats(turn.text, self._tutor_text):
+            return True
+        thinking = self._long_form is not None and after_tutor < self._long_form.think
+        unasked = thinking or (turn.over_tutor and after_tutor < -LAST_SYLLABLES)
+        return unasked and not turn.closed and not self._has_something_to_say(turn)
 
     def _wait_s(self, turn: Turn) -> float:
-        wait_s = self._patience.wait_s(turn)
+        wait_s = self._patience.wait_s(turn, self._tutor_text)
         if self.more_time:
             wait_s = wait_s * MORE_TIME_FACTOR + MORE_TIME_S
         return max(wait_s, LONG_FORM_WAIT_S) if self._long_form else wait_s

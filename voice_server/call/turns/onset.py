@@ -1,14 +1,20 @@
-"""A sound that may become a turn, or may take the floor from the tutor."""
+"""Tells words from a cough or a hum by their sound alone, since a transcript comes too late."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from voice_server.call.turns.frames import Frame
 
 RECENT_FRAMES = 12
 HUM_DB = -17.0  # With the lips closed, as in "mm-hm", the upper formants are weaker than this.
-FRAMES_TO_INTERRUPT = 5
-VOWEL_FRAMES_TO_INTERRUPT = 3
-FRAMES_OF_ANY_VOICE_TO_INTERRUPT = 25  # Longer than any "mm-hm".
+STRONG_DB, AUDIBLE_DB = 9.0, 16.0  # Below the sound's loudest frame.
+FRAMES_WITH_VOWEL, FRAMES_WITH_HISS = 5, 7
+LONGEST_HUM = 25
+
+
+def has_vowel(frames: Sequence[Frame]) -> bool:
+    strong = max(frame.level for frame in frames) - STRONG_DB
+    return any(f.pitch and f.level > strong and f.brightness > HUM_DB for f in frames)
 
 
 class Onset:
@@ -22,9 +28,13 @@ class Onset:
 
     @property
     def wants_the_floor(self) -> bool:
-        """Words have vowels. A cough has no pitch, and a hum has no upper formants."""
+        """A hum keeps the mouth closed. A cough is an unvoiced burst that dies away at once."""
         speech = [frame for frame in self._recent if frame]
-        vowels = sum(frame.pitch > 0 and frame.brightness > HUM_DB for frame in speech)
-        return self._run >= FRAMES_OF_ANY_VOICE_TO_INTERRUPT or (
-            len(speech) >= FRAMES_TO_INTERRUPT and vowels >= VOWEL_FRAMES_TO_INTERRUPT
-        )
+        if len(speech) < FRAMES_WITH_VOWEL:
+            return False
+        peak = max(frame.level for frame in speech)
+        strong = [frame for frame in speech if frame.level > peak - STRONG_DB]
+        open_mouthed = sum(f.brightness > HUM_DB and f.level > peak - AUDIBLE_DB for f in speech)
+        voiced = sum(frame.pitch > 0 for frame in strong) >= 3
+        sustained = len(speech) >= FRAMES_WITH_HISS and speech[-1] in strong
+        return self._run >= LONGEST_HUM or (open_mouthed >= 2 and (voiced or sustained))

@@ -8,7 +8,7 @@ from voice_server.call.turns.frames import FRAME, RATE, SILENT_DB, Frame, sample
 from voice_server.call.turns.words import words_of
 
 FAINT_SPEECH = 0.1
-FRAMES_OF_A_WORD = 8
+FRAMES_OF_A_CLICK, FRAMES_OF_A_WORD = 1, 8
 PRE_ROLL = samples(0.3)  # The detector notices a word after its first consonant.
 POST_ROLL = samples(0.3)
 SHORTEST_PAUSE = samples(0.15)  # Anything shorter may be a consonant.
@@ -61,6 +61,10 @@ class Turn:
     @property
     def continues(self) -> bool:
         return self.cut_in_s > 0
+
+    @property
+    def is_a_click(self) -> bool:
+        return len(self.frames) <= FRAMES_OF_A_CLICK
 
     @property
     def transcribed(self) -> bool:

@@ -13,11 +13,14 @@ DANGLING = frozenset(
 )
 STOCK_ANSWER = re.compile(
     r"(?:(?:yes|yeah|yep|no|nope|ok|okay|sure|right|ready|fine|good|great|hello|hi|bye|goodbye|"
-    r"sorry|pardon|please|thanks|thank you|of course|not really|not yet|i don't know|me too|"
+    r"sorry|pardon|please|stop|thanks|thank you|of course|not really|not yet|i don't know|me too|"
     r"mm hmm?|mhm|uh huh) )+"
 )
 SENTENCE_END = re.compile(r"(?<!\.)[.?!] ")
-SHORT_ANSWER_WORDS = 1
+NARROW_QUESTION = re.compile(
+    r"^(?:(?:and|so) )?(?:wh(?:ich|o|ere|en)|how (?:old|many|much|long|often)|"
+    r"what(?:'s| is| was) (?:your|his|her|its)|what (?:time|day|colou?r|kind))\b|\bor\b"
+)
 SHORTEST_ECHO = 3  # Fewer words may be the learner choosing between the tutor's "tea or coffee".
 
 
@@ -31,7 +34,7 @@ def is_filler(word: str) -> bool:
 
 def says_nothing(text: str) -> bool:
     """True of noise and of a lone "um", but not of "mm-hm", which can answer a question."""
-    return all(map(is_filler, words_of(text))) and not _is_stock_answer(text)
+    return all(map(is_filler, words_of(text))) and not is_stock_answer(text)
 
 
 def punctuated(text: str) -> bool:
@@ -46,16 +49,20 @@ def last_sentence(text: str) -> list[str]:
 def dangles(text: str) -> bool:
     """True where no sentence ends, whatever stop the recogniser wrote."""
     last = "".join(words_of(text)[-1:])
-    return (last in DANGLING or is_filler(last)) and not _is_stock_answer(text)
+    return (last in DANGLING or is_filler(last)) and not is_stock_answer(text)
 
 
-def is_short_answer(text: str) -> bool:
-    return punctuated(text) and (
-        len(words_of(text)) <= SHORT_ANSWER_WORDS or _is_stock_answer(text)
-    )
+def trails_off(text: str) -> bool:
+    return text.endswith(("..", "…", ",", "-"))
 
 
-def _is_stock_answer(text: str) -> bool:
+def asks_for_a_word(tutor_text: str) -> bool:
+    """True where the tutor's last question is one that a word or two would answer."""
+    question = SENTENCE_END.split(tutor_text.strip())[-1]
+    return question.endswith("?") and bool(NARROW_QUESTION.search(" ".join(words_of(question))))
+
+
+def is_stock_answer(text: str) -> bool:
     return STOCK_ANSWER.fullmatch(" ".join([*words_of(text), ""])) is not None
 
 
