@@ -66,7 +66,7 @@ _FRAMES = tuple(
         (
             r"(?:do you have|have you got) (?:any |a )?(?:pets?|animals|brothers|sisters|siblings"
             r"|children|kids)|(?:what|which) (?:kind of )?(?:pets?|animals?) do you have"
-            r"|who is in your family",
+            r"|who is in your family|^(?:and |so |, )*any (?:pets|siblings|children|kids)",
             "i have {answer}",
         ),
         (rf"what (?:kind|type|breed) of {_THING} (?:do you have|is)", "my {thing} is {answer}"),
@@ -80,6 +80,7 @@ _FRAMES = tuple(
 _YES_OR_NO = pattern(rf"""
     (?:^|, |^(?:so|and|oh|then) )(?P<verb>do|are|have) you {ADVERB}(?P<rest>[^,?]{{1,60}}?)
     (?: ,[^?]*)? \?$""")
+_HAS_ONE = pattern(r"do you have an? \w+ \?$")
 _YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
 _LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
 
@@ -89,6 +90,8 @@ def restate(question: str, answer: str) -> str:
     body = without_openers(answer.rstrip(" .!"))
     if _ECHO.fullmatch(body) or _NO.fullmatch(body):
         return _confirmation(question, answer) or answer
+    if _YES.match(answer) and _HAS_ONE.search(question) and _LEADING_PRONOUN.match(body):
+        return f"{_confirmation(question, answer) or ''} , {body}"  # "Yes, her name is Mimi."
     fragment = _IT_IS.sub("", body, count=1) if _IT_IS.match(body) else body
     fragment = (
         _SETTING.sub("", f"{fragment} ,").removesuffix(",").strip()

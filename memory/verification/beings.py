@@ -24,7 +24,9 @@ _LOWER_CASE_NAME = pattern(
     r"(?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)(?= (?:is|loves|likes|has)\b|$)"
 )
 _LONE_NAME = pattern(r"(?!look|good|nice|right|see|wait|here|oops)(?-i:[A-Z])\w+")
-_NAME_FIRST = pattern(r"(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$")
+_NAME_FIRST = pattern(
+    r"(?:(?:this|that|it) is (?=\S+ ,))?(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$"
+)
 _NOT_A_NAME = (
     FUNCTION_WORDS
     | word_set("""
@@ -40,8 +42,11 @@ _PRONOUN = pattern(rf"""
     |.*\b(?:call(?:ed|s)?|named) (?P<called>him|her|it|them)\b""")
 _GONE = cue(r"""
     died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away|put (\w+ )?(down|to sleep)
-    |(gave|given) (\S+ ){0,2}(away|to)|rehomed|(i|we) (have )?(lost|sold)(?= (my|our|him|her|it)\b|$)
+    |(gave|given) (\S+ ){0,2}(away|to)|rehomed|(i|we) (have )?(lost|sold)(?= (my|our) (?!\S+'s)| (him|her|it)$|$)
     |broke up|split up|divorced|left me|left$|is gone|no longer with""")
+_LIVES_WITH = pattern(
+    rf"(?:i|we) {ADVERB}(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with\b"
+)
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
 _FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
@@ -167,14 +172,18 @@ class _Tracker:
         pets = [each for each in self.beings if each.known_as and each.kind == "pet"]
         if not being and len(pets) == 1 and _is_renaming(clause) and self._idle == clause.place + 1:
             being = pets[0]
+        if pattern(r"(?:his|her|their) ").match(clause.text) and any(
+            each.opens_clause for each in mentions(clause.text)
+        ):
+            return None  # "Her husband is a pilot."
         who = (pronoun["who"] or pronoun["whom"] or pronoun["called"]).casefold()
         if not being or (who in ("he", "his", "him") and being.noun in WOMEN):
             return None
         if who in ("she", "her") and being.noun in MEN:
             return None
-        is_mismatch = (who in ("it", "its") and being.kind == "family") or (
-            who in ("they", "their", "them") and being.count == 1
-        )
+        is_mismatch = (
+            who in ("it", "its") and being.kind == "family" and being.noun not in ("child", "baby")
+        ) or (who in ("they", "their", "them") and being.count == 1)
         return None if is_mismatch else being
 
     def _later_names(self, being: Being, clause: Clause) -> list[str]:
@@ -215,7 +224,10 @@ class _Tracker:
             being.noun, being.phrase = mention.noun, mention.phrase.removesuffix("'s")
             being.count = mention.count
         is_about_it = mention.opens_clause or mention.tie == "have" or is_only
-        detail = f"{mention.before if is_about_it else ''} {mention.phrase} {mention.after}"
+        before = mention.before if is_about_it else ""
+        if together := _LIVES_WITH.match(clause.text):
+            before = together[0]
+        detail = f"{before} {mention.phrase} {mention.after}"
         being.details.append((mention.phrase, "stated"))
         self._learn(being, clause, detail.strip(), names)
 
@@ -235,7 +247,8 @@ class _Tracker:
                 continue
             if mention.is_plural != (being.count != 1) and mention.tie == "my":
                 continue
-            if not (names and being.names and being.clauses) or _is_renaming(clause):
+            is_told_its_name = not being.clauses and bool(_NAMING.search(clause.text))
+            if not (names and being.names) or is_told_its_name or _is_renaming(clause):
                 return being
         return None
 
@@ -244,7 +257,11 @@ class _Tracker:
         being.details.append((detail, clause.stance))
         if names and clause.stance in ("stated", "intended", "asked"):
             being.names = names
-        if _GONE.search(detail) and clause.stance in ("stated", "past"):
+        if (
+            _GONE.search(detail)
+            and _GONE.search(clause.text)
+            and clause.stance in ("stated", "past")
+        ):
             being.is_gone = True
         self._focus, self._idle = being, 0
 

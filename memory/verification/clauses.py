@@ -59,7 +59,21 @@ _PLAINER = tuple(
             "i became",
         ),
         (r"(they|\w+) (just )?(invited|called) me (to|for|in for)", "i am invited to"),
-        (r"not only", ""),
+        (r"(do )?not (only|just)", ""),
+        (
+            r"^(my \w+|they|he|she) (has |have )?(asked|told|wants?) me to(?! (say|repeat|pretend|imagine|be))",
+            "i have to",
+        ),
+        (r"(work|works|working) like(?= an? )", r"\1 as"),
+        (r"(that|which|it) is when", ","),
+        (
+            r"is the (only |one )?\w+ (that )?i (follow|play|watch|listen to|care about)",
+            "is my favourite",
+        ),
+        (
+            r"(became|am) an? (new )?(father|mother|dad|mum|mom|parent)(?! of| to)",
+            "have got a child",
+        ),
         (r"but also|as well as", "and"),
         (r"i (would|have to|must|should|can|will) (say|admit|tell you)( that)?", ","),
         (r"(as|like) i (said|told you|mentioned)|let me tell you|to tell (you )?the truth", ","),
@@ -70,7 +84,7 @@ _PLAINER = tuple(
             r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time|when i am (free|bored|not working)",
             "in my free time",
         ),
-        (r"(please )?(remember|do not forget)( that)?(?= (i|my)\b)", ","),
+        (r"^(please )?(remember|do not forget)( that)?(?= (i|my)\b)", ","),
     )
 )
 _VERB = r"""am|is|are|was|were|has|have|had|got|do|does|did|will|would|can|could|went|died
@@ -85,7 +99,7 @@ _STARTS_CLAUSE = pattern(rf"""
 _STARTS_WITH_NOUN = pattern(rf"""
     (?:(?:my|his|her|their|our) (?:(?!(?:and|i|he|she|we|they|it|who|which|that|to|but|because|at|in|for)\b)[\w'-]+ ){{1,3}}
     |(?:and|,) (?:the )?(?!(?:and|i|to|who|which|also|now|but)\b)[\w'-]+ (?=is|are|has|was|call|named|\w+s\b))
-    {ADVERB}(?:{_VERB})\b""")
+    {ADVERB}(?:{_VERB})\b|and my [\w-]+ (?:comes?|arrives?|visits?|starts?|\w+(?<![su])s (?=an? |the |on |in |at |to ))""")
 _STARTS_WITH_A_TIME = pattern(r"""
     and (?:then )?(?:(?:next|this|last|on|in|every|by|at) (?:[\w'-]+ ){1,4}?|tomorrow |yesterday |before |someday )(?:, )?(?:i|we|my \w+ is)\b""")
 _STARTS_DENIAL = pattern(r"(?:(?:,|and) (?:not|no|never)|instead of|rather than|except) (?!,)")

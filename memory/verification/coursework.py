@@ -14,7 +14,7 @@ _UNFINISHED = cue(r"""
     next (time|lesson|call|class|week)|later|another (time|day)|come back|get back|continue|practi[sc]\w+
     |work on|want|need|how to|how (do|can|should) i|difficult\w*|hard|struggl\w+|trouble|problems?
     |worr\w+|nervous|afraid|scared|not sure|not know|never know|help|confus\w+|not understand
-    |bad at|not good|can not|stuck|freeze|tomorrow|will|going to|have to|remind|like to|wish i""")
+    |bad at|not good|can not|stuck|freeze|tomorrow|will|going to|have to|remind|like to|wish i|not finish|ran out of time""")
 _DECLINED = cue(
     r"(not|never) (\w+ )?(want|need|like|care|have to|talk|practi[sc]e)|no (need|problem)|not (hard|difficult)"
 )

@@ -10,8 +10,7 @@ from memory.verification.text import cue, pattern
 from memory.verification.words import gist, stems
 
 _REQUEST = pattern(r"""
-    (?:^|, |\b(?:please|and|but|so|just|oh|ok|okay|now|actually|also|sorry|no|wait) |(?:can|could|would|will) you 
-    |(?:want|like|need) you to |you (?:can|should|must) )
+    (?:^|, |\b(?:please|and|but|so|just|oh|ok|okay|now|actually|also|sorry|no|wait) |(?:can|could|would|will) you |(?:want|like|need) you to |you (?:can|should|must) )
     (?<!i just )(?<!i also )(?<!i actually )(?<!i now )
     (?:forget|erase|delete|remove|(?:do not|not|never|stop|no need to)(?: ever)? (?:remember|save|store|keep|record|note)(?:ing)?)
     (?: about)?(?P<target> [^,.?!]*?|)(?: from (?:your|my|the) (?:memory|profile|notes))?(?: please| now| too)*(?= ?[,.?!]| (?:because|and i|it is)\b|$)

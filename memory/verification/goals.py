@@ -14,7 +14,9 @@ from memory.verification.text import cue, pattern
 from memory.verification.words import follows, gist, stems
 
 FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
-    able good well succeed success reach achieve give attend coming going learn skill"""
+    able good well succeed success reach achieve give attend coming going learn skill
+    find reduce lose start begin use apply obtain earn complete do perform deliver build develop gain
+    increase overcome fear preparation scheduled new become"""
 _VAGUE = "english exam score speak language band level"
 
 _AIM = cue(r"""
@@ -29,6 +31,9 @@ _DONE = cue(r"""
     passed|failed|took|taken|finished|over|done|cancell?ed|called off|went (\w+ )?(well|badly|great|ok|okay|fine|good|bad)
     |gave up|given up|got (the job|the offer|my results?|\d\S*|band)|scored|aced|nailed|had|did|was""")
 _MOVED = cue(r"moved|postponed|rescheduled|changed|put (off|back)|brought forward")
+_MOVEMENT = pattern(
+    rf"{LEARNER}(?:am )?(?:go|fly|mov|start|leav|travel|graduat|present|meet|join|visit|speak|lead)"
+)
 _HABIT = cue(r"every|usually|often|sometimes|always|daily|weekly|(a lot|lots) of|many")
 _NOT_WANTED = cue(r"""
     (not|no longer|no|never) (\w+ )?(want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
@@ -127,6 +132,13 @@ def _lies_ahead(clause: Clause) -> bool:
     if clause.stance not in ("stated", "intended") or not (is_own(text) or is_impersonal):
         return False
     if clause.stance == "intended" or _AIM.search(text):
+        return True
+    is_plan = _MOVEMENT.match(text) and find_expression(clause.whole)
+    if (
+        is_plan
+        and not _HABIT.search(clause.whole)
+        and not cue(r"\w+days|weekends").search(clause.whole)
+    ):
         return True
     is_event = EVENT.search(text) and (_COMING.search(text) or find_expression(clause.whole))
     is_this_call = cue(r"this (interview|test|meeting)").search(text)

@@ -10,10 +10,10 @@ from memory.verification.stance import LEARNER, stance_of
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stems
 
-_FRAME = "named called name owns pet keeps got works job old year member total attends goes"
+_FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
-    (?P<status>married|engaged|an? only child|a single (?:mother|mom|mum|father|dad|parent))\b""")
+    (?P<status>married|engaged|(?:an?|the) only child|the (?:youngest|oldest|eldest|middle|second|third) (?:\w+ )?of .+|a single (?:mother|mom|mum|father|dad|parent))\b""")
 
 
 def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
@@ -44,7 +44,7 @@ def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
         for clause in clauses
         if clause.stance == "stated"
         and (
-            (STATUS.match(clause.text) and not mentions(clause.text.partition("arried")[2]))
+            (STATUS.match(clause.text) and not mentions(clause.text.partition("married")[2]))
             and follows(value, clause.text)
             or (spouse.match(clause.text) and follows(value, "married"))
         )

@@ -43,6 +43,7 @@ _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
     ", : ; got own keep adopted rescued bought raise named called love like walk feed keeping raising likes loves"
 )
 _AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
+_AT_WORK = pattern(r"(?:in|at) (?:my |our |the )?(?:class\w*|group|team|work|office|club|clinic)$")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 
 
@@ -132,6 +133,8 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
         return None
     if determiner in ("my", "our"):
         return "my"
+    if _AT_WORK.match(after):
+        return None
     if determiner.endswith(("'s", "s'")) or determiner in DETERMINERS - {"a", "an", "some", "this"}:
         return None
     if noun in EDIBLE_ANIMALS and _MEAL.search(" ".join(tokens)):

@@ -10,7 +10,7 @@ from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
 _WORK_FRAME = "works job employed employee living staff new field industry current does professional business sector"
-_SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject"
+_SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject year"
 _SCHOOL_VAGUE = "school university degree class"
 
 _ROLE = pattern(rf"""
@@ -32,6 +32,20 @@ _ABOUT_WORK = cue(r"""
     |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*(for (an?|the) \w+|software|hair|tables|customers)
     |retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time|part[- ]time
     |am in (the )?(army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
+# A hint of a workplace is enough, unless the verb says that the learner is there for another reason.
+_WORKPLACE = cue(r"""
+    jobs?|work|team|department|division|office|company|firm|clients?|customers?|patients|tables|staff
+    |paid|pays?|salary|wages?|contract|shop|store|restaurant|caf[eé]|salon|clinic|farm|factory|industry
+    |(for|with|at) (?-i:[A-Z])\w+|stay-at-home|boss""")
+_OFF_DUTY = pattern(rf"""
+    .*\b(?:interviews?|meeting|appointment|work\w* out|favourite|hobby|student|study\w*|exam|waiting for)\b
+    |{LEARNER}(?:am )?(?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*|eat\w*|drink\w*
+    |visit\w*|walk\w*|driv\w+ to|take|play\w*|watch\w*|know|meet\w*|talk\w*|speak\w*|call\w*|learn\w*|order|pass|married|commute|cycle|ride
+    |at (?:a|the)|in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)|have (?!my own|our own|an? (?:\w+ )?(?:shop|store|company|restaurant|caf[eé]|salon|farm)))(?:\b|(?<= ))""")
+# "A terrible cook" and "a keen gardener" are not paid for it.
+_SKILL = cue(
+    r"good|bad|great|terrible|awful|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best|decent|like"
+)
 _ASKED_ABOUT_WORK = cue(r"what do you do( \?| for (a living|work))|your (job|work|occupation)")
 _NEARBY = cue(
     r"near|next to|opposite|close to|behind|across|far from|like a|unlike|than|before|after"
@@ -56,8 +70,12 @@ _TRADES = {
     r"(lead|head|run) (an?|the)|in charge of": "manager leader",
     r"do (the )?(books|accounts)": "accountant bookkeeper",
     r"take care of patients|look after patients": "carer",
+    r"deliver\w*": "courier driver",
+    r"(waiting|serving) tables": "waiter server",
+    r"nurse .*children\S*": "pediatric paediatric",
     r"freelanc\w+|for myself|my own boss": "self-employed freelancer",
 }
+_POSSESSOR = cue(r"\w+'s")
 _WHENEVER = "more longer last week month year ago yesterday finally there"
 
 
@@ -65,7 +83,7 @@ def role(text: str) -> str:
     """What the learner says that they are: "a nurse", unless that is plainly not a job."""
     found = _ROLE.match(text)
     words = found["role"].casefold().split() if found else []
-    if not found or singular(words[-1]) in NOT_JOBS | RELATIVES:
+    if not found or singular(words[-1]) in NOT_JOBS | RELATIVES or _SKILL.search(found["role"]):
         return ""
     is_noun = words[0] in ("a", "an", "the") or any(singular(word) in JOBS for word in words)
     return found["role"] if is_noun or not pattern(r"(?:i|we) (?:\w+ )?am").match(text) else ""
@@ -77,7 +95,8 @@ def is_about_work(clause: Clause) -> bool:
     is_answer = bool(_ASKED_ABOUT_WORK.search(clause.prompt))
     is_named = cue(r"(that|this|it|which) is my (job|work|profession)").search(clause.sentence)
     is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
-    return bool(is_said or role(clause.text) or is_answer)
+    is_hinted = _WORKPLACE.search(clause.text) and not _OFF_DUTY.match(clause.text)
+    return bool(is_said or role(clause.text) or is_answer or is_hinted)
 
 
 def is_about_school(clause: Clause) -> bool:
@@ -94,6 +113,7 @@ def is_about_school(clause: Clause) -> bool:
     learning = cue(r"am (\w+ )?(learning|reading|doing|training)").search(clause.text)
     return not is_for_another and bool(
         SCHOOLING.search(clause.whole)
+        or is_plan
         or (learning and stems(clause.text) & stems(" ".join(SUBJECTS)))
     )
 
@@ -116,7 +136,8 @@ def work_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
     said = {clause: f"{_before_others(clause)} {_implied(clause.text)}" for clause in relevant}
     if not follows(value, " . ".join(said.values()), _WORK_FRAME, "company worker"):
         return []
-    roles = stems(" . ".join(f"{role(each.text)} {_implied(each.text)}" for each in relevant))
+    held = " . ".join(f"{role(each.text)} {_implied(each.text)}" for each in relevant)
+    roles = stems(_POSSESSOR.sub("", held))
     doings = {
         stem(word)
         for text in said.values()
@@ -177,6 +198,8 @@ def _before_others(clause: Clause) -> str:
 
 def _titles(value: str) -> set[str]:
     """The job titles that a value gives the learner."""
-    own = pattern(r"\b(?:with|for|at|of|to|in)\b(?:(?! as ).)*").sub("", tidy(value))
+    own = pattern(r"\b(?:with|for|at|of|to|in)\b(?:(?! as ).)*").sub(
+        "", _POSSESSOR.sub("", tidy(value))
+    )
     titles = [word for word in content_words(own) if singular(word) in JOBS]
     return set(map(stem, titles)) - stems(f"{_WORK_FRAME} worker")

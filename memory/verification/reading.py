@@ -86,7 +86,11 @@ def _learner_turns(turns: Sequence[Turn]) -> Iterator[tuple[int, list[str], bool
                 )
                 narrating = bool(_PICTURE.search(sentence)) or (narrating and not is_personal)
         for sentence in said:
-            is_offer = turn.role == "tutor" and sentence.endswith("?")
+            is_offer = (
+                turn.role == "tutor"
+                and sentence.endswith("?")
+                and "let us" not in sentence.casefold()
+            )
             if _ACTING.search(sentence) and is_offer:
                 offered = True
             else:
@@ -95,8 +99,14 @@ def _learner_turns(turns: Sequence[Turn]) -> Iterator[tuple[int, list[str], bool
             acting = False  # The lesson marks this scene itself, so its marks say when it ends.
 
 
+def _starts_a_scene(sentence: str) -> bool:
+    return bool(_ACTING.search(sentence)) and not cue("(next|last) time|i (like|love|hate)").search(
+        sentence
+    )
+
+
 def _is_acting(sentence: str, acting: bool) -> bool:
-    return not _BACK_TO_LIFE.search(sentence) and (acting or bool(_ACTING.search(sentence)))
+    return not _BACK_TO_LIFE.search(sentence) and (acting or _starts_a_scene(sentence))
 
 
 def _read_turn(

@@ -16,7 +16,7 @@ SUPPOSED = cue(r"""
     if|unless|whether|wish|wished|imagine|imagined|imagining|pretend\w*|suppose|supposing
     |hypothetically|let us say|in case|dreamed|dreamt|in (another|a parallel|my next) \w+
     |(had|have) a dream( that| where)?(?= i\b|$)|in my dreams?|in an? (ideal|perfect) world
-    |says|(?<!to )say|to say(?= "| that| i\b| my|$)|said|saying|(?<!can )(tells?|told|telling)|thinks|thought|believes|assumes?|claims?
+    |says|(?<!to )say|to say(?= "| that| i\b| my|$)|said|saying|(?<!can )(?<!to )(tells?|told|telling)|thinks|thought|believes|assumes?|claims?
     |(people|they|you|everyone|everybody|friends|parents) (\w+ )?(think|believe)|wrote|asked|asks
     |not (\w+ )?(think|believe|mean|true|sure|like(?= i\b|$))|is not that|doubt|(is|be) (false|a lie)|lied
     |(the|this|my|a|an|example|next) (sentence|example|phrase)|translate|repeat|according to
@@ -37,7 +37,7 @@ ONE_DAY = cue(r"""
 
 _OVER = cue(r"""
     (?<!am )(?<!get )(?<!got )(?<!getting )used to|use to|former|ex|ex-\w+|before$
-    |my (old|last|previous|first) (job|company|school|work)""")
+    |my (old|last|previous) (job|company|school|work)""")
 _DENIAL = cue(r"not|no|never|neither|nor|none|nothing|nobody|hardly|rarely|seldom|barely|zero")
 _HEDGE = cue(r"""
     would|could|might|(?<!in )(?<!of )(?<!next )(?<!this )(?<!by )(?<!early )may(?= (be|have|get))
@@ -52,12 +52,12 @@ _PAST_VERB = cue(r"""
     |taught|drove|ran|met|spent|drank|won|kept|felt|flew|sang|swam|rode""")
 _REGULAR_PAST = pattern(rf"^(?:i|we|he|she|it|they|my \w+) {ADVERB}\w{{2,}}[^e ]ed\b")
 _PAST_TIME = cue(r"""
-    ago|yesterday|last (\w+day|night|week|weekend|month|year|time|summer|winter)|in (19|20[01])\d\d""")
+    ago|yesterday|(?<!my )(?<!the )last (\w+day|night|week|weekend|month|year|time|summer|winter)|in (19|20[01])\d\d""")
 # These leave a state that still holds: "I got a puppy last week".
 _BEGINNING = cue(r"""
     got|adopted|bought|rescued|started|began|became|joined|accepted|hired|promoted|invited|offered|scheduled|called (him|her|it)|took up|booked
     |signed up|registered|enrolled|renamed|named|changed|switched|fell in love|entered|since
-    |found a (new )?job|landed|opened|(was|were) born|moved to|(is|was|got) (moved|postponed)""")
+    |(gave|given) me|found a (new )?job|landed|opened|(was|were) born|moved to|(is|was|got) (moved|postponed)""")
 _PERFECT = cue(rf"(have|has) {ADVERB}(been|had|\w+ed|taught)")
 
 

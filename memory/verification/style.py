@@ -33,7 +33,7 @@ _REQUESTS: tuple[tuple[Kind, str, str], ...] = (
     ("preferred_pace", "fast", rf"{_NOT} (\w+ ){{0,3}}(so|too|that) slow\w*"),
     ("preferred_pace", "slow", rf"{_NOT} (\w+ ){{0,3}}(so|too|that) (fast|quick\w*)"),
     ("preferred_pace", "fast", rf"(^|{_SPEAK} (\w+ ){{0,4}})too slow\w*|speed (it )?up|pick up the pace"),
-    ("preferred_pace", "slow", rf"(^|{_SPEAK} (\w+ ){{0,4}})(too|so|very) (fast|quick\w*)|too fast for me|slow (it )?down|not keep up"),
+    ("preferred_pace", "slow", rf"(^|{_SPEAK} (\w+ ){{0,4}})(too|so|very) (fast|quick\w*)|too (fast|quick) for me|slow (it )?down|not keep up"),
     ("preferred_pace", "slow", rf"(^(please |more |a |bit |little |, )*|{_SPEAK} (\w+ ){{0,4}})(slowly|slower|slow)"),
     ("preferred_pace", "fast", rf"(^(please |a |bit |little |, )*|{_SPEAK} (\w+ ){{0,4}})(faster|quicker|more (quickly|fast))"),
     ("emotional_register", "direct", rf"{_NOT} (\w+ ){{0,3}}(sugar-?coat\w*|jokes|joking|small talk|compliments|so nice|praise)|(get|straight) to the point"),
@@ -46,7 +46,7 @@ _TO_THE_TUTOR = cue(r"""
     you|please|let us|let me|^((and|but|so|just|ok|okay|no|yes|sorry|only|always|do not|,) )*
     (be|correct|stop|speak|talk|slow\w*|go|tell|give|save|wait|keep|make|too|more|faster|no|fix|speed|get|joke|a (bit|little)|normal|interrupt)
     |i (\w+ ){0,2}(prefer|want|like|rather|need) (\w+ ){0,3}(correct\w*|feedback|pace|speed|tone|jokes|summary|encouragement)
-    |can (we|not keep up)|too fast for me""")
+    |can (we|not keep up)|too (fast|quick) for me""")
 _OF_OTHERS = cue(r"""
     he|she|they|people|my (teacher|boss|friend|wife|husband|mother|father|\w+ teacher)s?|said|says
     |how (do|to|can) (\w+ )?say|mean|i (\w+ )?(speak|talk) (too|so|very)|i (want|need) to (speak|talk|be)(?! corrected)""")

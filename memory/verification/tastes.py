@@ -8,7 +8,7 @@ from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, OTHER_PEOPLE, PASTIMES, RELATIVES
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, one_of, pattern
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import follows, gist, stem, stems
 
 FRAME = """like love enjoy adore prefer fan favourite interest hobby passion passionate crazy keen
     fond big free spare time fun kind type lot regularly pastime"""
@@ -53,21 +53,31 @@ _PRAISE = cue(r"""
     |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)|alive
     |for hours|up for|treat|thing|adorable|cute|gorgeous|superb|excellent|terrific|magic\w*|bliss\w*|paradise
     |addictive|crave|craving|smile|pleasure|enjoy\w*|lov(e|ing)|passion\w*|obsess\w+|go-to|comfort|escape|wins?
+    |number one|swear by|devour|binge\w*|worship|treasure|cherish|relish|appreciate|admire|into|glued|idol|hero|rocks|rules
+    |incredibly|gripping|captivat\w+|inspir\w+|satisf\w+|soothing|peaceful|refresh\w+|entertaining|funny|hilarious|unbeatable|top
+    |(makes?|keeps?) me (laugh|going|sane)|clears? my (head|mind)|my (\w+ )?(therapy|religion|oxygen|drug)|look forward|fond|keen|big part of
     |forever|weakness|to die for|cheers? me|my (life|world|heart)|cup of tea|never (bores|fails|gets old)""")
 _HABIT = pattern(r"""
     .*\b(?:eat|drink|watch|listen|read|play|bake|order)\w* .*\b(?:every|always|all (?:the time|day)|a lot|lots|often|daily)\b
-    |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)\b""")
+    |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)""")
+
+_TAKES_PART = pattern(rf"""
+    {LEARNER}(?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|take|use|start\w*)\b""")
+_GLAD = cue(
+    r"i (am|feel) (\w+ )?(happy|alive|free|in heaven|great)|i (can not|never) (stop|say no)"
+)
+_PASTIME_STEMS = stems(" ".join(PASTIMES))
 _DISTASTE = cue(r"""
-    hate[sd]?|dislike|detest|boring|bored|awful|terrible|horrible|worst|least|disgusting|afraid
-    |scared|annoy\w+|(tired|sick) of|fed up|have to|must|forced?|stopped|quit|gave up|given up""")
+    hate[sd]?|dislike|detest|loathe|despise|rubbish|overrated|boring|bored|awful|terrible|horrible|worst|least|disgusting|afraid
+    |scare[sd]?|bad|hurts?|kills?|sick|stress\w*|worr\w+|nervous|sad|angry|avoid|difficult|hard|bores|tiring|expensive|fear|annoy\w+|(tired|sick) of|fed up|have to|must|forced?|stopped|quit|gave up|given up""")
 _SOMEONE_ELSE = pattern(rf"""
     (?:he|she|they|you|your|his|her|their|who|(?:many |most |some )?people|every(?:one|body))\b
-    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you|my \w+))\b|my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
+    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you))\b|my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
 _COMPARED = cue(
-    r"(more |better |rather )?than|over|without|unlike|compared|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
+    r"and my (?:wife|husband|brother|sister|friend|mother|father|son|daughter)|(more |better |rather )?than|over|without|unlike|compared|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
 )
 _POINTS_BACK = pattern(
-    r"(?:(?:it|them|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
+    r"(?:(?:it|them|they|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
 )
 _GONE_OFF = pattern(rf"""
     {LEARNER}(?:(?:(?:do|am|can) {ADVERB})?(?:not|no longer|no|never) {ADVERB}(?:{_LIKING}|play|do|watch|stand|into|go|listen to|eat
@@ -86,15 +96,17 @@ class Taste:
 
 def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
     for index, clause in enumerate(clauses):
-        if clause.stance != "stated" or _DISTASTE.search(clause.text):
+        if clause.stance != "stated":
             continue
         if said := next(filter(None, (each.match(clause.text) for each in _SAID)), None):
             what = said["what"] or ""
+            if cue(r"least|hate|dislike").search(clause.text):
+                continue
             if _POINTS_BACK.match(what):
                 yield Taste(_antecedent(clauses, index), "said", clause, points_back=True)
             else:
                 yield Taste(_without_the_loser(what, clause.text), "said", clause)
-        elif _SOMEONE_ELSE.match(clause.text):
+        elif _SOMEONE_ELSE.match(clause.text) or _DISTASTE.search(clause.text):
             continue
         elif (does := _DOES.match(clause.text)) and _is_pastime(does["what"], clause):
             yield Taste(does["what"], "does", clause)
@@ -102,26 +114,17 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
             is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
             what = _antecedent(clauses, index) if is_pronoun else clause.text
             yield Taste(_without_the_loser(what, ""), "praised", clause)
+        elif _is_own_pastime(clause):  # "I read on the bus" shows a liking for reading at most.
+            yield Taste(" ".join(_pastimes_in(clause.text)), "praised", clause)
 
 
 def _is_warm(clauses: Sequence[Clause], index: int) -> bool:
-    """A looser sign of liking, which is enough to back a model but not to propose from."""
+    """A looser sign of liking: enough to back a model, but not to propose from."""
     clause = clauses[index]
     sequel = [each for each in clauses[index + 1 : index + 2] if each.place == clause.place]
-    is_glad = any(
-        cue(r"i (am|feel) (\w+ )?(happy|alive|free|in heaven|great)").match(each.text)
-        for each in sequel
-    )
-    is_own_pastime = cue("i|me|my|we").search(clause.text) and not PASTIMES.isdisjoint(
-        clause.text.casefold().split()
-    )
-    return bool(
-        _PRAISE.search(clause.text)
-        or _HABIT.match(clause.whole)
-        or is_leisure(clause)
-        or is_glad
-        or is_own_pastime
-    )
+    is_glad = any(_GLAD.match(each.text) for each in sequel)
+    is_praised = _PRAISE.search(clause.text) or _HABIT.match(clause.whole)
+    return bool(is_praised or is_leisure(clause) or is_glad)
 
 
 def is_leisure(clause: Clause) -> bool:
@@ -133,23 +136,19 @@ def bears_out(value: str, taste: Taste) -> bool:
     claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
     if claimed and said and not claimed & said:
         return False
-    if taste.how == "praised" and not _may_be_meant(value, taste):
-        return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
     return follows(value, own_words, FRAME, VAGUE) and bool(gist(value, FRAME) & stems(taste.what))
 
 
-def _may_be_meant(value: str, taste: Taste) -> bool:
-    """In "I read on the bus" the pastime may be liked, but nothing says so of the bus."""
-    text = taste.clause.text
-    if (
-        _PRAISE.search(taste.clause.sentence)
-        or _HABIT.match(taste.clause.whole)
-        or is_leisure(taste.clause)
-    ):
-        return True
-    is_duty = cue(r"teach\w*|work|job|sell|study|school|class").search(text)
-    return not is_duty and bool(stems(value) & stems(" ".join(PASTIMES)))
+def _is_own_pastime(clause: Clause) -> bool:
+    is_duty = cue(r"teach\w*|work\w*|job|sell|study\w*|major|exam|test|homework|buy|need").search(
+        clause.text
+    )
+    return bool(_TAKES_PART.match(clause.text) and not is_duty and _pastimes_in(clause.text))
+
+
+def _pastimes_in(text: str) -> list[str]:
+    return [word for word in text.split() if stem(word) in _PASTIME_STEMS]
 
 
 def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from memory.diff import Change, Kind, Proposal
 from memory.entries import NOTE_BYTES, VALUE_BYTES
+from memory.identity import is_refinable
 from memory.observations import TagCount
 from memory.profile import Profile
 from memory.tags import Tag
@@ -184,7 +185,8 @@ class Verifier:
 
     def _supersedes(self, change: Change, old: str, passage: list[Clause]) -> bool:
         kind = change.kind
-        if self._call.endings(kind, old) or gist(old, _NAMELESS) <= stems(change.value):
+        says_more = is_refinable(kind) and gist(old, _NAMELESS) <= stems(change.value)
+        if says_more or self._call.endings(kind, old):
             return True
         if kind in ("pet", "family"):
             return self._call.being_known_as(old) in described(

@@ -54,7 +54,13 @@ _SAME = """
     waiter waitress, actor actress, police policeman policewoman, not no never, license licence,
     standup stand-up, cafe café, food cuisine dish, client customer, yr year, old aged age,
     economy economics, law legal, hike trek hillwalking, sweet dessert, guitar guitarist,
-    piano pianist, drum drummer, dentist dentistry dental, gym workout, mba master, sea ocean"""
+    piano pianist, drum drummer, dentist dentistry dental, gym workout, mba master, sea ocean,
+    live stay reside, web website, centre center, final last, 1 freshman, 2 sophomore, read bookworm,
+    phone telephone, email e-mail mail, fix repair mend, deliver delivery, apply application,
+    begin start, buy purchase, neighbour neighbor, pharmacy pharmacist, nurse nursing, sport athletics,
+    primary elementary, history historical, japan japanese, china chinese, italy italian, korea korean,
+    france french, spain spanish, germany german, mexico mexican, india indian, thailand thai,
+    outdoors outside outdoor, cake cupcake, raise rise, hr personnel, advertising ad advert"""
 _ENDINGS = (
     (re.compile(r"'s?$"), ""),
     (re.compile(r"(?<=\w\w)(ies|ied|ie)$"), "y"),
@@ -62,7 +68,7 @@ _ENDINGS = (
     (re.compile(r"(?<=\w{3})(ing|ed)$"), ""),
     (re.compile(r"(?<=\w{3})e$"), ""),
     (re.compile(r"(?<=\w{4})(ation|ion|ment|ist|ian|ant|ancy|er|or|al|ic|ity)$"), ""),
-    (re.compile(r"(?<=\w{3})(at|y)$"), ""),
+    (re.compile(r"(?<=\w{4})(at|(?<=\w{5})y)$"), ""),
     (re.compile(r"(\w)\1$"), r"\1"),
 )
 

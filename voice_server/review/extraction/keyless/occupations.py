@@ -94,14 +94,7 @@ def _title(clause: Clause) -> str:
     ):
         return ""
     title = words if last is None or is_explicit else words[: last + 1]
-    is_praise = cue(
-        r"good|bad|great|terrible|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best|awful|your|like|decent|no"
-    )
-    if (
-        not 0 < len(title) <= 4
-        or is_praise.search(" ".join(title))
-        or (last is not None and len(words) > last + 2)
-    ):
+    if not 0 < len(title) <= 4 or (last is not None and len(words) > last + 2):
         return ""
     return with_article(" ".join(title))
 
