@@ -78,6 +78,7 @@ async def main(folder: Path, turns: int) -> None:
             await engines.chat.warm(history)
         pcm = soundfile.read(folder / row["file"], dtype="int16")[0].tobytes()
         results.append(await take_turn(engines, history, pcm))
+        await asyncio.sleep(0.2)  # The learner listens.
         memory.append(megabytes())
     for mark in ("transcript", "first clause", "first audio"):
         times = [marks[mark] for marks in results if mark in marks]

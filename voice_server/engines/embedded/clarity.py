@@ -12,10 +12,12 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_server.engines.embedded.word_evidence import Evidence
+from voice_server.engines.embedded.word_evidence import Evidence, WordEvidence
 
 Floats = NDArray[np.float64]
 WEIGHTS_FILE = "clarity.json"
+# The fit forgives any one word of a good sentence, even one that was skipped or swapped.
+UNHEARD_SURPRISE, UNHEARD_SCORE = 6.0, 0.5
 PACE_RANGE = (0.07, 0.5)  # Seconds for each sound, as in the recordings that the weights come from.
 
 
@@ -34,7 +36,10 @@ def fitted_weights() -> Weights:
 
 def word_scores(evidence: Evidence, weights: Weights) -> list[float]:
     log_odds = word_features(evidence, weights.sentence) @ weights.word
-    return [float(score) for score in 1 / (1 + np.exp(-log_odds))]
+    return [
+        min(float(score), UNHEARD_SCORE) if _is_unheard(word) else float(score)
+        for word, score in zip(evidence.words, 1 / (1 + np.exp(-log_odds)), strict=True)
+    ]
 
 
 def sentence_features(evidence: Evidence) -> Floats:
@@ -46,8 +51,12 @@ def sentence_features(evidence: Evidence) -> Floats:
 
 def word_features(evidence: Evidence, sentence_weights: list[float]) -> Floats:
     measures = _measures(evidence)
-    shared = [1, sentence_features(evidence) @ sentence_weights]
+    shared = [1.0, float(sentence_features(evidence) @ sentence_weights)]
     return np.hstack([np.tile(shared, (len(measures), 1)), measures - measures.mean(axis=0)])
+
+
+def _is_unheard(word: WordEvidence) -> bool:
+    return word.surprise >= UNHEARD_SURPRISE and 2 * word.sounds_missed > word.sounds
 
 
 def _measures(evidence: Evidence) -> Floats:

@@ -133,7 +133,7 @@ def _flush_to_disk(folder: Path) -> None:
 
 def _download(repository: str, patterns: Sequence[str], folder: Path) -> Path:
     import httpx2
-    from huggingface_hub import errors, hf_hub_download, model_info
+    from huggingface_hub import HfApi, errors, hf_hub_download
 
     if not _HUB_NAME.fullmatch(repository):
         raise EngineError(
@@ -145,7 +145,7 @@ def _download(repository: str, patterns: Sequence[str], folder: Path) -> Path:
         partial.unlink()
     print(f"Downloading {repository} (first start only)", file=sys.stderr)
     try:
-        listed = model_info(repository, timeout=HUB_TIMEOUT_SECONDS)
+        listed = HfApi().model_info(repository, timeout=HUB_TIMEOUT_SECONDS)
         names = [file.rfilename for file in listed.siblings or ()]
         if not fnmatch.filter(names, patterns[0]):
             raise EngineError(

@@ -74,8 +74,16 @@ class EmbeddedRecognizer:
             heard = self._whisper.decode(audio)
             if not heard.ran_on or not heard.is_speech:
                 return heard
-        once = _REPEATS.sub(r"\1", f"{heard.text} ").strip()
+        once = _without_loop(heard.text)
         return replace(heard, text=once, confidence=min(heard.confidence, LOOPED_CONFIDENCE))
+
+
+def _without_loop(text: str) -> str:
+    """Cut the text after the first round of the repeats that end it."""
+    for repeats in _REPEATS.finditer(text):
+        if repeats[1].startswith(text[repeats.end() :]):
+            return text[: repeats.end(1)].strip()
+    return text
 
 
 def _check_length(pcm: bytes) -> None:

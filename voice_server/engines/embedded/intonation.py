@@ -39,7 +39,7 @@ def pitch_periods(audio: Audio) -> NDArray[np.intp]:
     clear = clear[np.abs(np.log2(periods[clear] / usual)) < 0.8]  # The rest are octave errors.
     # A creaky or gliding voice has no clear period. Skipping it would make the pitch jump back.
     filled = np.interp(np.arange(len(periods)), clear, periods[clear])
-    return np.where(is_voiced, filled, 0).astype(np.intp)
+    return np.asarray(np.where(is_voiced, filled, 0), np.intp)
 
 
 def with_rising_end(audio: Audio) -> Audio:

@@ -95,16 +95,15 @@ def _takes_y(place: _Place) -> bool:
 
 def _weak_vowel(place: _Place) -> str:
     """The dictionary has one weak vowel, where the voices follow the spelling."""
-    if not place.following or is_vowel(place.previous):
-        return "ə"
     if not place.previous:
         return {"a": "ɐ", "u": "ʌ"}.get(place.spelled, "ə")
+    if not place.following or is_vowel(place.previous):
+        return "ə"
     if place.spelled == "u" and place.previous == "Y":
         return "ʊ"
     if place.following in ("L", "N", "M") and not is_vowel(place.then):
         return "ə"
-    is_ending = place.following in ("D", "Z", "JH") and not place.then
-    return "ɪ" if is_ending or place.spelled in ("e", "i", "y") else "ə"
+    return "ɪ" if place.following == "JH" or place.spelled in ("e", "i", "y") else "ə"
 
 
 def _british_vowel(vowel: str, place: _Place) -> str | None:

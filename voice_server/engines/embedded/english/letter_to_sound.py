@@ -1,15 +1,18 @@
 """Guesses how an unknown word sounds, from rules that were learned from the dictionary."""
 
+import re
 from collections.abc import Callable, Iterator
 
 # How many letters a rule sees to the left and to the right, from the most general rule on.
-CONTEXTS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4), (4, 4))
+CONTEXTS = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 3), (3, 3), (3, 4), (4, 4))
 _EDGE = "#" * 4
+_LAST_E = "$"  # It lengthens the vowel before it, as no other e does.
 
 
 def rule_keys(word: str, position: int) -> Iterator[str]:
-    """The key of each rule that could apply to a letter, such as "#kN" and "i" in "#kNi"."""
-    before, after = _EDGE + word[:position], word[position + 1 :] + _EDGE
+    """The key of each rule that could apply to a letter, such as "nIf$" for the i of "knife"."""
+    marked = re.sub("e(?=[sd]?$)", _LAST_E, word)
+    before, after = _EDGE + word[:position], marked[position + 1 :] + _EDGE
     for left, right in CONTEXTS:
         yield before[len(before) - left :] + word[position].upper() + after[:right]
 

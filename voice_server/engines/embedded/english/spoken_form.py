@@ -140,6 +140,7 @@ _REWRITES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b",
         lambda m: f"{_MONTH_NAMES[int(m[2]) - 1]} {int(m[3])}, {m[1]}",
     ),
+    (r"\b(?:(?<=[Cc]all )|(?<=[Dd]ial )|(?<=[Tt]ext ))\d{3,}\b", lambda m: numbers.digits(m[0])),
     (r"(?<=\d) ?- ?(?=[$£€]?\d)", " to "),
     (r"(?<![\w-])-(?=\d)", "minus "),
     (rf"([$£€¥₹]) ?({_NUMBER})(?: ?([kKmM]|bn|thousand|[mb]illion|trillion)\b)?", _money),
