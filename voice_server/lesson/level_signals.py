@@ -22,9 +22,9 @@ _LIGHT_WORDS = lexicon.AUXILIARIES | lexicon.BE | wordset("get got think know me
 _VARIETY_SPAN = 25
 _FEWEST_DIFFERENT_WORDS = 20
 _LEAST_FUNCTION_SHARE = 0.15
-_NEEDS_NOUN = wordset("a an the my your our their")
-_NEVER_AFTER_ARTICLE = wordset("PREP PRON CONJ MODAL TO DET POSS SUB WH VERB")
-_MOST_STRANDED = 0.2
+_LEADS = wordset("a an the my your our their i he she we they")  # Each needs a noun or a verb.
+_CANNOT_FOLLOW = wordset("PREP PRON CONJ TO DET POSS SUB WH")
+_MOST_STRANDED = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,13 @@ def read(turns: Sequence[str]) -> list[Word]:
 def is_connected_speech(words: Sequence[Word]) -> bool:
     """False for a chant, a list of words, or words in no order."""
     function_share = fmean(word.is_function for word in words)
-    after_article = [after for word, after in pairwise(words) if word.text in _NEEDS_NOUN]
-    stranded = sum(word.pos in _NEVER_AFTER_ARTICLE for word in after_article)
+    stranded = [
+        after.pos in _CANNOT_FOLLOW for word, after in pairwise(words) if word.text in _LEADS
+    ]
     return (
         len({word.text for word in words}) >= _FEWEST_DIFFERENT_WORDS
         and function_share >= _LEAST_FUNCTION_SHARE
-        and stranded <= 2 + _MOST_STRANDED * len(after_article)
+        and sum(stranded) <= 2 + _MOST_STRANDED * len(stranded)
     )
 
 

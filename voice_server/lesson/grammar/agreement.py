@@ -94,7 +94,7 @@ def _there_is(sentence: Sentence, clause: Clause) -> Iterator[Finding]:
     head = next((i for i in range(at + 1, at + 6) if sentence.pos(i) in ("NOUN", "PUNCT")), at)
     if sentence.pos(head) != "NOUN" or not sentence.ends_phrase(head):
         return
-    one = sentence.word(at + 1) in ("a", "an", "one")
+    one = sentence.word(at + 1) in ("a", "an", "one") and sentence.word(at + 2) != "few"
     if word in ("is", "was", "'s") and lexicon.is_plural(sentence.word(head)) and not one:
         right = "were" if word == "was" else "are"
         # Native speakers say "there's two" all the time.

@@ -30,8 +30,10 @@ _NO_ARTICLE = wordset("breakfast lunch dinner soccer football tennis baseball go
 _ALSO_MASS = wordset("""
     apple banana egg tomato potato mango peach strawberry carrot rabbit pineapple cucumber pear bean
     pepper room company film video language country family price grade reason skill dessert
+    difference cinema world
 """)
 _FAMILY = wordset("wife husband son daughter uncle aunt parent grandmother grandfather hometown")
+_AMOUNTS = lexicon.MORE_THAN_ONE | {"little", "dozen"}
 _PAIRS = wordset("shoes socks gloves boots clothes jeans pants trousers glasses shorts")
 _PLACES = (("go", "to"), ("live", "in"), ("work", "in"), ("work", "at"), ("work", "for"))
 
@@ -135,14 +137,15 @@ def _wrong_a(sentence: Sentence, phrase: NounPhrase) -> Fix | None:
     if sentence.is_name(at) or interrupted:
         return None  # "Plan A", "a, uh, apple"
     simple = all(sentence.pos(i) in ("ADJ", "ADV") for i in range(phrase.start, head))
-    if simple and not sentence.any_word(phrase.start, head, ("few", "little", "many", "dozen")):
+    if simple and not sentence.any_word(phrase.start, head, _AMOUNTS):
         if noun in (lexicon.UNCOUNTABLE | _PAIRS) - {"knowledge"}:
             sure = sentence.pos(head + 1) not in ("VERB", "GERUND", "ADJ", "PARTICIPLE")
             return Fix(Tag.ARTICLES, at, at + 1, "", 1, length, sure)
         if (one := lexicon.singular(noun)) != noun and one in lexicon.COUNTABLE:
             if sentence.word(at - 1) in ("are", "were"):
                 return Fix(Tag.ARTICLES, at, at + 1, "", 1, length, sure=False)
-            return Fix(Tag.PLURALS, head, head + 1, one, before=length, sure=noun != "people")
+            fits = lexicon.indefinite_article(first) == sentence.word(at)
+            return Fix(Tag.PLURALS, head, head + 1, one, length, sure=fits and noun != "people")
     wanted = lexicon.indefinite_article(first)
     if wanted != sentence.word(at) and lexicon.is_known(first) and len(first) > 2:
         sure = noun in lexicon.COUNTABLE and first[0] != "h"

@@ -71,7 +71,7 @@ def analyse(text: str, *, asked: str = "") -> Analysis:
     analysis = Analysis([], Counter(), [])
     every_rule = rules(asked)
     for tokens in tokenise(text):
-        if not _is_english(tokens):
+        if not any(token.word[-1].isalnum() for token in tokens) or not _is_english(tokens):
             continue
         tag(tokens)
         sentence = Sentence(tokens)

@@ -162,7 +162,7 @@ def _of_time(sentence: Sentence, at: int) -> Iterator[Finding]:
     elif when in ("last", "next", "every", "this") and sentence.word(at + 2) in _PERIODS:
         if sentence.ends_phrase(at + 2) and sentence.pos(at - 1) not in ("VERB", "GERUND"):
             sure = when != "this" and sentence.pos(at - 1) not in ("PARTICIPLE", "ADJ")
-            yield Fix(Tag.PREPOSITIONS, at, at + 1, "", min(at, 1), 2, sure)
+            yield Fix(Tag.PREPOSITIONS, at, at + 1, "", 1, 2, sure)
         return
     else:
         return

@@ -64,6 +64,17 @@ class Sentence:
                 tokens[index].pos = "ADV"  # So that "exam tomorrow" is no compound.
             elif self._is_verb_taken_for_noun(index):
                 tokens[index].pos = "VERB"
+            elif self._is_place_taken_for_verb(index):
+                tokens[index - 1].pos, tokens[index].pos = "PREP", "NOUN"
+
+    def _is_place_taken_for_verb(self, index: int) -> bool:
+        """With its article missing, "walk to station" looks like "want to park"."""
+        return (
+            self.word(index) in lexicon.PUBLIC_PLACES
+            and self.word(index - 1) == "to"
+            and lexicon.verb_base(self.word(index - 2)) in ("go", "walk", "come", "drive", "run")
+            and self.pos(index + 1) not in ("DET", "POSS", "PRON")
+        )
 
     def _is_verb_taken_for_noun(self, index: int) -> bool:
         """The tagger expects agreement, so it reads "my sister work in Rome" as two nouns."""

@@ -76,8 +76,8 @@ def negation(sentence: Sentence) -> Iterator[Finding]:
             elif base and base != "be" and not verb.endswith("ing") and verb != "tired":
                 yield Fix(Tag.NEGATION, at, at + 2, f"{_do_for(who, verb)}n't {base}", before=1)
         elif word == "not" and who in lexicon.DO | lexicon.MODALS:
-            if verb == "can" and who in ("do", "does"):
-                yield Fix(Tag.NEGATION, at - 1, at + 2, "can't", min(at - 1, 1), 1)
+            if verb == "can" and who in ("do", "does") and sentence.word(at - 2) in _PEOPLE:
+                yield Fix(Tag.NEGATION, at - 1, at + 2, "can't", 1, 1)
             elif base and sentence.word(at + 2) in _ANY and base not in ("be", "say", "think"):
                 yield Fix(Tag.NEGATION, at + 2, at + 3, _ANY[sentence.word(at + 2)], before=3)
             elif base == "have" and sentence.word(at + 2) == "no":
@@ -147,7 +147,7 @@ def pronouns(sentence: Sentence) -> Iterator[Finding]:
             if following in ("very", "really") or (
                 sentence.pos(at + 1) == "ADJ" and sentence.pos(at + 2) in ("PUNCT", "TO", "PREP")
             ):
-                yield Fix(Tag.PRONOUNS, at, at + 1, "it is", min(at, 1), 2)
+                yield Fix(Tag.PRONOUNS, at, at + 1, "it is", 1, 2)
         elif word == "is" and sentence.words(at - 2, at) == "i think":
             if sentence.pos(at - 3) in ("PUNCT", "CONJ") and sentence.word(at - 3) != ",":
                 yield Fix(Tag.PRONOUNS, at, at, "it", 2, 2)

@@ -104,7 +104,8 @@ class Timeline:
         action = verb not in lexicon.STATES and verb != "can"
         event = action and verb not in _LASTING
         if opens_with_date:
-            return personal or subject in ("it", "there")
+            introduces = verb == "be" and sentence.pos(clause.verb + 1) == "NAME"
+            return (personal or subject in ("it", "there")) and not introduces
         if dated_after(sentence, clause.verb, stop):
             described = (
                 verb == "be" and sentence.pos(sentence.skip_adverbs(clause.verb + 1)) == "ADJ"
@@ -180,7 +181,7 @@ def past_forms(sentence: Sentence) -> Iterator[Finding]:
                 form = inflection.participle(base)
             elif helper in lexicon.DO | lexicon.MODALS | {"to"}:
                 form = base
-            yield Fix(Tag.PAST_TENSE, at, at + 1, form, before=min(at, 1))
+            yield Fix(Tag.PAST_TENSE, at, at + 1, form, before=1)
 
 
 def _born(sentence: Sentence, at: int) -> Iterator[Fix]:

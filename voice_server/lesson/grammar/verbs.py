@@ -99,7 +99,7 @@ def _after_preposition(sentence: Sentence, at: int) -> Iterator[Finding]:
             if preposition == "for" and not thanks:
                 yield Fix(Tag.VERB_FORMS, at, at + 1, "to", 1, 1, sure=only_verb or word == "study")
             else:
-                yield Fix(Tag.VERB_FORMS, at + 1, at + 2, inflection.gerund(word), min(at, 1) + 1)
+                yield Fix(Tag.VERB_FORMS, at + 1, at + 2, inflection.gerund(word), 2)
 
 
 def _after_verb(sentence: Sentence, at: int) -> Iterator[Finding]:

@@ -36,7 +36,7 @@ def comparatives(sentence: Sentence) -> Iterator[Finding]:
         graded = word in bases(ADJECTIVE) and word.endswith(("er", "est", "worse", "worst"))
         if word in _REGULARISED:
             start = at - 1 if previous in ("more", "most") else at
-            yield Fix(Tag.COMPARATIVES, start, at + 1, _REGULARISED[word], before=min(start, 1))
+            yield Fix(Tag.COMPARATIVES, start, at + 1, _REGULARISED[word], before=1)
         elif previous in ("more", "most") and (graded or word in _SHORT_ADJECTIVES):
             counts_things = sentence.pos(at + 1) in ("NOUN", "NAME", "ADJ") and sentence.word(
                 at - 2
