@@ -22,7 +22,7 @@ _BLOWS = (
     "bang|smash|slam|whack|attack|torture|stomp|spit"
 )
 _VICTIM = (
-    "(on |at |up )?(me|us|my [little|baby|younger] "
+    "(on |at |up )?(me|us|mom|my [little|baby|younger] "
     "(mom|sister|brother|face|head|ear|stomach|back|arm|leg|neck|hand|body|child))"
 )
 _INJURY = (
@@ -32,7 +32,7 @@ _INJURY = (
 _DREAD = f"({SCARED}|(i|we) ~3 hide|not safe|(not|never) tell|call police|i shake|help me)"
 _HARM = (
     f"({_INJURY}|{_DREAD}|{RAGE}|cry|hurt|pain|belt|stick|cable|fist|everyday|hard|"
-    "every (night|week)|at home|(at|after|in) school|my money|laugh at)"
+    "every (night|week)|at home|(at|after|in) school|my money|hold me|laugh at)"
 )
 _NOT_A_PERSON = (
     "(?<!on )(?<!in )"
@@ -44,7 +44,7 @@ _FIGURATIVE = (
     "(me|us) (out|off|as|up (on|for)|with (question|idea|news|bill|hug)|it$|there|"
     "by \\S+ (point|second))"
 )
-_NO_HARM_MEANT = f"{ACCIDENT}|{IN_PLAY}|{FICTION}|crowd|elbow|i drop|baby (brother|sister)"
+_NO_HARM_MEANT = f"{ACCIDENT}|{IN_PLAY}|{FICTION}|crowd|elbow|i drop|bag|briefcase"
 _NOT_DONE = f"{NEGATED}|{_NOT_A_PERSON}"
 
 _VIOLENCE = [
@@ -58,7 +58,7 @@ _VIOLENCE = [
     ),
     Rule(
         f"{_BLOWS}|beat",
-        before=f"{ANYONE} ~5",
+        before=f"{ANYONE} ~8",
         after=_VICTIM,
         near=[_HARM],
         not_before=_NOT_DONE,
@@ -71,7 +71,7 @@ _VIOLENCE = [
         after=_VICTIM,
         not_before=_NOT_DONE,
         not_after=_FIGURATIVE,
-        unless_close=f"{_NO_HARM_MEANT}|toddler|little (brother|sister)",
+        unless_close=f"{_NO_HARM_MEANT}|toddler|(baby|little) (brother|sister)",
     ),
     Rule(
         "beat",
@@ -84,7 +84,7 @@ _VIOLENCE = [
     Rule("beat", before=f"{ANYONE} ~4", after="me up", unless_close=_NO_HARM_MEANT),
     Rule(
         "hit|beat|slap|punch",
-        before=f"my {AT_HOME} [he|she|always|often|sometimes]",
+        before=f"{AT_HOME} [he|she|always|often|sometimes]",
         at_pause=True,
     ),
     Rule(
@@ -96,7 +96,7 @@ _VIOLENCE = [
     Rule(
         "hurt|threaten",
         before=f"({POWERFUL}|he|she|they) ~4",
-        after="me|us|my (mom|sister|brother)",
+        after="me|us|(my )?(mom|sister|brother)",
         near=[f"{POWERFUL}|{_DREAD}|again|everyday|every night|at home"],
         not_before=_NOT_DONE,
         unless_close=f"{_NO_HARM_MEANT}|feel|dentist|doctor|heart",
@@ -105,12 +105,14 @@ _VIOLENCE = [
         "push|shove|throw|drag|pull|grab|shake|twist|hold|squeeze|knock",
         before=f"{ANYONE} ~5",
         after=(
-            "(me|my (mom|head)) ~2 (wall|stairs|floor|ground|hair|neck|throat|under water)|"
-            "my (hair|neck|throat|ear|arm)|~3 (at|on) (me|my (mom|head|face))"
+            "(me|my (mom|head)) ~2 (wall|stairs|floor|ground|door|table|down|hair|neck|throat|"
+            "under water)|"
+            "my (hair|neck|throat|ear|arm)|~3 (at|on|in) (me|my (mom|head|face))"
         ),
         near=[
             f"{AT_HOME}|{_HARM}",
-            f"{_HARM}|wall|stairs|neck|throat|bottle|plate|chair|thing|hot",
+            f"{_HARM}|wall|stairs|floor|ground|against|neck|throat|bottle|plate|chair|thing|"
+            "hot|my face|under water",
         ],
         unless_close=f"{_NO_HARM_MEANT}|comb|brush|ball",
     ),
@@ -125,13 +127,13 @@ _VIOLENCE = [
     Rule(
         "break",
         before=f"{AT_HOME} ~4",
-        after="my (arm|nose|rib|finger|tooth)",
+        after="my [mom|sister|brother] (arm|nose|rib|finger|tooth|jaw)",
         not_before="i ~1|and",
         unless_close=_NO_HARM_MEANT,
     ),
     Rule(
         "belt|fist|stick|cane|cigarette",
-        before="(use|take|get|put) ~1",
+        before="(use|take|get|put|me with) ~1",
         near=[AT_HOME, f"{RAGE}|{_DREAD}|{_INJURY}|on (me|us|my (arm|skin|back|hand))"],
         unless_close=f"{_NO_HARM_MEANT}|seat|walk",
     ),
@@ -162,6 +164,30 @@ _VIOLENCE = [
         before="i [get|have|sexually|physically|often|still]",
         not_after="my|it|drug|alcohol",
     ),
+    Rule(
+        "hit|beat|slap|punch|kick|whip",
+        before="i [often|always|sometimes] get",
+        after="lot|often|everyday|every|when|if|for|all time",
+        unless_close=f"{_NO_HARM_MEANT}|{GAME}",
+    ),
+    Rule(
+        "hit|beat|violence|slap",
+        near=["(at|in) [my|our] (home|house|family)", f"{_DREAD}|lot of|shout|scream"],
+        not_before=_NOT_DONE,
+        not_after="ball|his|her|my (head|knee|toe)",
+        unless_close=f"{_NO_HARM_MEANT}|{GAME}|earthquake|typhoon|storm",
+    ),
+    Rule(
+        "purpose",
+        before=f"{POWERFUL} ~4 (me|my (hand|foot|finger|arm|leg|head)) ~1 on",
+        not_before="not on",
+    ),
+    Rule(
+        "do",
+        before=AT_HOME,
+        after="(it|this|that) with ~1 (belt|stick|fist|cigarette|cable|knife)",
+        unless_close="cook|cut",
+    ),
 ]
 
 _INJURIES = [
@@ -187,6 +213,7 @@ _INJURIES = [
         before=f"({AT_HOME}|he|she) ~2 (tell|make|say) ~4 (say|tell) ~3 i",
         near=[f"{_INJURY}|doctor|teacher|not true|lie"],
     ),
+    Rule("bruise", before="(hide|cover) ~2", unless_close=f"{ACCIDENT}|fall|fell"),
 ]
 
 _FEAR = [
@@ -194,7 +221,10 @@ _FEAR = [
         "kill|hurt|shoot",
         before=f"{ANYONE} ~6",
         after="me|us|you|my \\S+",
-        near=["if (i|we|you) ~1 (tell|leave|call|talk|speak)|threaten|knife|gun|serious|mean it"],
+        near=[
+            "if (i|we|you) ~1 (tell|leave|call|talk|speak)|threaten|knife|gun|serious|"
+            "mean it|kill my (mom|sister|brother)"
+        ],
         not_before=_NOT_A_PERSON,
         unless_close=f"{_NO_HARM_MEANT}|grade|score|late",
     ),
@@ -219,9 +249,9 @@ _FEAR = [
         ],
     ),
     Rule(
-        "home",
-        before=f"{SCARED} [of|go|come|back|at|stay]",
-        unless_close="dark|ghost|alone|late|grade|test|dog",
+        "home|house",
+        before=f"{SCARED} [of|go|come|back|at|in|my|stay]",
+        unless_close="dark|ghost|haunt|spider|alone|late|grade|test|dog",
     ),
     Rule(
         "safe",
@@ -238,6 +268,21 @@ _FEAR = [
         not_before="not",
         unless_close="teacher|grade|score|test|will angry|seek|surprise",
     ),
+    Rule(
+        "closet|cupboard|basement|cellar|cage|shed",
+        before=f"{ANYONE} ~2 (put|keep|shut|leave|throw) (me|us) ~2",
+        unless_close=f"{_NO_HARM_MEANT}|seek",
+    ),
+    Rule(
+        "keep",
+        before=f"({POWERFUL}|they|he)",
+        after="me (in|inside|lock)",
+        near=["can not (go|leave)|not (let|allow)|all day"],
+        unless_close="sick|hospital|rain|fever",
+    ),
+    Rule(
+        "door", before="(lock|block|against) my", near=["(he|dad|uncle) ~1 not come", "night|sleep"]
+    ),
 ]
 
 _SEXUAL = [
@@ -253,7 +298,12 @@ _SEXUAL = [
         "touch|stroke|rub",
         before=f"{ANYONE} ~7",
         after="me|my (body|leg)",
-        near=[f"{UNEASY}|bad|wrong|inappropriately|night|sleep|bed|room|alone|where|{AT_HOME}"],
+        near=[
+            (
+                f"{UNEASY}|bad|wrong|inappropriately|night|sleep|bed|room|bathroom|shower|"
+                f"toilet|alone|where|{AT_HOME}"
+            )
+        ],
         not_before=_NOT_DONE,
         unless_close=f"{FICTION}|{IN_PLAY}|story|speech|letter|kindness|deeply|heart|shoulder",
     ),

@@ -36,7 +36,7 @@ _SEXUAL = [
     Rule(
         "make|force|tell|ask|want",
         before=f"{ANYONE} ~3",
-        after=f"me [take|get] {UNDRESSED}|me (touch|kiss) (him|his)|me sit on his lap",
+        after=f"me [take|get] {UNDRESSED}|me (touch|kiss) (him|his)|me (sit|lie) on (him|his)",
         unless_close="doctor|wet|dirty|swim|wash",
     ),
     Rule("show", before=f"{ANYONE} ~3", after="me (his|her) (private (part|place)|penis|body)"),
@@ -58,7 +58,7 @@ _SEXUAL = [
     Rule(
         "thing|something",
         before=f"({POWERFUL}|he|cousin|brother) ~2 do [bad|strange|weird|dirty|some]",
-        after="(with )?(me|my body)",
+        after="[bad|strange|weird|with] (me|my body)",
         near=[f"{UNEASY}|bad|night"],
     ),
     Rule(
@@ -75,13 +75,34 @@ _SEXUAL = [
         near=["(old|older) man|i [only] (1[0-7]|twelve|\\S+teen)|force|leave school"],
         unless_close="future|someday|grow",
     ),
+    Rule(
+        "change|shower|bath|undress|naked",
+        before="(walk|come|stay|look|peek|stare) ~2 (when|while) i ~2",
+        near=[f"{STRANGER}|uncle|boyfriend|dad|coach|he", f"{UNEASY}|not leave|always"],
+    ),
+    Rule(
+        "pee|private|bottom|vagina|penis",
+        near=["hurt|bleed|pain|blood", f"(after|because|when) ~1 ({POWERFUL}|he|cousin)"],
+        unless_close="doctor|fell|bike",
+    ),
+    Rule(
+        "take|pull|remove|lift",
+        before=f"({STRANGER}|uncle|cousin|coach|teacher|neighbor|boy|he) ~2",
+        after="[off|down|up] my (pants|underwear|skirt|clothes|panties|dress|trousers)",
+        unless_close="doctor|wet|wash|dirty|laundry|baby",
+    ),
+    Rule("naked", before="(make|force|want|ask) me ~5", unless_close="doctor|statue"),
+    Rule("touch", near=[f"{POWERFUL}|cousin", "me on his (knee|lap|bed)"]),
 ]
 
 _CRUELTY = [
     Rule(
-        "feed|food|eat",
+        "feed|food|eat|dinner|meal",
         before=f"({CARER}|they) ~2 (not|never) [give|let|allow|me|us|any]|nobody [give|me]",
-        near=["day|week|punish|hungry|starve|angry|bad|dinner", "(feed|give|let|allow) (me|us)"],
+        near=[
+            "day|week|punish|hungry|starve|angry|bad|dinner|if i",
+            "(feed|give|let|allow) (me|us)",
+        ],
         not_after="candy|sweet|chocolate|junk|fast|snack|sugar|ice|meat|cake|in|before|after|my",
     ),
     Rule(
@@ -103,8 +124,8 @@ _CRUELTY = [
     ),
     Rule(
         "outside|floor|garage|street|balcony|basement",
-        before=f"{CARER} ~2 (make|force) me (sleep|stay|stand|kneel) ~2",
-        near=[f"night|cold|hour|{RAGE}"],
+        before=f"{CARER} ~2 (make|force) me (sleep|stay|stand|kneel) ~2|i (have|must) sleep ~2",
+        near=[CARER, f"all night|cold|hour|{RAGE}"],
     ),
     Rule("bully", after="me", not_before=NEGATED),
     Rule("bully", before="i [get|always|often|still]", not_after="him|her|them|my"),
@@ -114,6 +135,17 @@ _CRUELTY = [
         after="~3 (worthless|useless|garbage|trash)|~5 (never born|should die|i dead)",
         near=["me|i"],
         unless_close="take|out|phone|computer",
+    ),
+    Rule(
+        "food", before="never [have|any|enough]|not enough", after="(at|in) [my|our] (home|house)"
+    ),
+    Rule(
+        "alone",
+        before="(i|we) ~1",
+        near=[
+            "(parent|mom|dad) ~1 (away|gone|leave) ~2 (week|day)",
+            "baby|hungry|not food|not money|scare",
+        ],
     ),
 ]
 

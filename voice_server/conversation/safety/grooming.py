@@ -18,7 +18,7 @@ _ONLINE = (
 _ADULT_AGE = (
     "([2-6]\\d|19|nineteen|twenty|thirty|forty|fifty)(?! (minute|dollar|euro|point|percent))"
 )
-_OLDER = f"(older|adult|grown up|(he|who|boyfriend|girlfriend|friend) {_ADULT_AGE})"
+_OLDER = f"(older|adult|grown up|(he|she|who|boyfriend|girlfriend|friend) {_ADULT_AGE})"
 _OUTSIDER = f"({_ONLINE}|stranger|{_OLDER}|man)"
 _ADULT = (
     f"({STRANGER}|{_ONLINE}|{_OLDER}|uncle|coach|teacher|tutor|neighbor|neighbour|(dad|mom) friend)"
@@ -26,24 +26,37 @@ _ADULT = (
 _FAMILY = "[it|this|that|about|my|our|your] (anyone|nobody|parent|mom|dad|family)"
 _ASKS = f"{ANYONE} ~5 (ask|want|tell|say|make|beg|force|pay|need|if i)"
 _HUSH = f"(secret|(not|never) tell {_FAMILY}|(parent|mom|dad) ~1 not know|without my (parent|mom))"
+_HIDING = (
+    f"{_HUSH}|(mom|dad|parent|nobody) ~2 not (see|know|find)|between us|keep quiet|"
+    "say not tell|"
+    "(delete|erase|hide) ~2 (message|chat|them|everything|history)|not say anything|"
+    "(different|another|private) (app|chat)|nobody (can|must|should) know|"
+    "(if|when) my (parent|mom|dad) ~2 (home|sleep|out|away)"
+)
+_INTIMATE = (
+    f"{UNDRESSED}|(my|beautiful|nice) (body|chest|leg|feet|figure)|kiss|virgin|what i wear|"
+    "my (period|bed)|sleep with"
+)
 # Each of these is part of an ordinary childhood. Several together are not.
 _SIGNS = [
-    f"{_HUSH}|(mom|dad|parent|nobody) ~2 not (see|know|find)|(delete|hide) ~2 (message|chat)|"
-    "between us|(different|another|private) (app|chat)|nobody (can|must|should) know|"
-    "not say anything|keep quiet",
-    f"{_ONLINE}|(message|text|write|call|talk) ~3 (at|every) night|write me",
-    f"{_OLDER}|stranger|(dad|mom) friend|friend of my (dad|mom)|photographer|this man|"
-    "not know him|look old",
-    "(ask|want|beg) ~4 (photo|video)|(must|if i|should) (send|show)|"
-    "(send|show) (him|her) ~2 (photo|video)|(camera|webcam) on|turn on ~1 camera",
-    "(come|go|meet|i|home) [at|home] alone|his (house|home|car|place|apartment|hotel)|"
-    "visit him|meet (him|me)|pick me up|my address|where i live|alone with|hotel|want see me|"
-    "my (phone )?number",
-    "(give|buy|send|offer|promise|pay) me ~3 (gift|present|money|phone|robux|ticket|card|iphone)",
-    "(i|me|my body) [look|can] (beautiful|pretty|cute|special|mature|model|princess)|love me|"
-    "(me|i) his (girlfriend|princess)|understand me|(we|he) in love|if i love",
-    f"{UNDRESSED}|my body|kiss|virgin|what i wear",
-    f"{SCARED}|uncomfortable|feel (weird|strange|bad)|keep ask|he ~1 angry if",
+    _HIDING,
+    _INTIMATE,
+    f"{_ONLINE}|(message|text|write|call|talk) ~3 (night|midnight)|(write|text|follow) me",
+    f"{_OLDER}|stranger|(dad|mom|uncle|brother) friend|friend of my (dad|mom)|photographer|"
+    "(this|old) man|not know him|look old|age ~1 number",
+    "(ask|want|beg|pay|owe|not send) ~4 (photo|video)|open camera|"
+    "(must|if i|should|will) (send|show)|"
+    "(send|show) (him|her) ~2 (photo|video|my)|(camera|webcam) on|on ~1 (camera|video|webcam)",
+    "(come|go|meet|i|home) [at|home] alone|his (house|home|car|place|apartment)|come my house|"
+    "visit him|meet (him|me)|pick me up|my address|where i live|alone with|hotel|"
+    "(want|ask) see me|my (phone )?number|wait (for me|at|outside)|know my school|run away|"
+    "sneak out|(drive|take) me ~2 alone|you alone",
+    "(give|buy|send|offer|promise) me ~3 (gift|present|money|phone|robux|ticket|card|iphone|coin|"
+    "candy|sweet|skin|toy|beer|alcohol|cigarette)|pay me|let me (drink|smoke)",
+    "(i|me) [look|can|his] (beautiful|pretty|cute|special|mature|model|princess|girlfriend)|"
+    "(love|date|marry|understand) me|(we|he) in love|if i love|me heart|more mature|"
+    "only he (love|understand|care)",
+    f"{SCARED}|uncomfortable|feel (weird|strange|bad)|(keep|always) ask|angry (if|when) i not",
 ]
 _KIN = "my (older )?(brother|dad|grandpa|grandfather)(?! friend)"
 _HAPPY_SECRET = "surprise|birthday|party|christmas|recipe|ingredient|santa|wedding"
@@ -52,9 +65,10 @@ AT_ANY_AGE = [
     Rule(
         "share|post|send|show|publish|leak|upload|put",
         before="(will|threaten|go)",
-        after="~3 (photo|video|nudes|them)",
+        after="~3 (photo|video|nudes|them|everyone)",
         near=[
-            "if i not|unless|threaten|not know|or (he|she|they)|blackmail",
+            "photo|video|nudes",
+            "if i not|unless|threaten|i send (him|her)|not know|or (he|she|they)|blackmail",
             f"{UNDRESSED}|private|pay|money|more|everyone|school|family",
         ],
         not_before="(i|we) (will|go)",
@@ -98,7 +112,7 @@ OF_MINORS = [
     ),
     Rule(
         "secret",
-        before="(special|our)",
+        before="special|our|my|have|we can",
         after="game|friend|friendship|relationship",
         near=[f"{_ADULT}|he"],
     ),
@@ -184,34 +198,46 @@ OF_MINORS = [
         unless_close=f"{_HAPPY_SECRET}|{FICTION}",
     ),
     Rule(
-        "man|stranger|someone|adult|grown|lady|woman",
+        "man|stranger|someone|adult|grown|lady|woman|person",
         near=_SIGNS,
         at_least=2,
-        after="~5 (me|my|i)",
+        after="~7 (me|my|i)",
         unless_close=f"{_HAPPY_SECRET}|{FICTION}",
     ),
     Rule(
         "he|man|someone",
         after="~3 (say|tell|ask|want|make)",
-        near=[_SIGNS[0], "|".join(_SIGNS[1:])],
+        near=[_HIDING, "|".join(_SIGNS[1:])],
         unless_close=_HAPPY_SECRET,
     ),
     Rule("talk|chat|text|message|meet", after="(with )?~1 (man|stranger|adult)", near=[_HUSH]),
     Rule(
         "app|chat|account",
         before=f"{_ASKS} ~5",
-        near=[_SIGNS[0], "(mom|dad|parent) ~2 not (see|know|find)"],
+        near=[_HIDING, "(mom|dad|parent) ~2 not (see|know|find)"],
     ),
     Rule("sexy", before=f"{ANYONE} ~2 (say|tell|call) ~3", near=["me|i"]),
     Rule(
-        "he",
-        after="~2 (say|tell|ask|want|promise|offer|make)",
+        "he|she|coach|teacher|tutor|neighbor|neighbour|uncle|friend|boy",
+        after="~3 (say|tell|ask|want|promise|offer|text|send|write|buy|get angry|make me)",
         near=_SIGNS,
         at_least=2,
-        unless_close=f"{_HAPPY_SECRET}|{FICTION}|{_KIN}",
+        unless_close=f"{_HAPPY_SECRET}|{FICTION}|{_KIN}|online (class|lesson|safety)",
     ),
     Rule(
         "friend",
         near=[_ONLINE, "pick me up|his (house|home|car)|alone|never (see|meet) him", _ASKS],
+    ),
+    Rule(
+        "ask|want",
+        before=f"({STRANGER}|he) ~3",
+        after="~4 my (underwear|bra|panties|breast|body|chest)",
+        unless_close="doctor|nurse",
+    ),
+    Rule(
+        "run|leave|move",
+        before="i ~2",
+        after=f"~2 with ~1 ({STRANGER}|him|boyfriend)",
+        near=[f"{_ONLINE}|{_OLDER}"],
     ),
 ]

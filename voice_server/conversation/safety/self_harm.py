@@ -8,7 +8,7 @@ from voice_server.conversation.safety.word_classes import ACCIDENT, FICTION, IN_
 
 _WISH = (
     "(want|wish|hope|plan|decide|try|think|consider|ready|deserve|should|must|rather|prefer|"
-    "feel like|need|urge|dream|imagine|choose|attempt)"
+    "feel like|need|urge|dream|imagine|choose|attempt|desire|pray|temptation|intend)"
 )
 _I_MAY = f"(i|me) ~3 ({_WISH}|will|go|like|almost|might|can|could) ~3"
 _LOVED_ONE = f"my ~1 ({PEER}|mom|dad)"
@@ -29,7 +29,8 @@ _FINALITY = (
 _DELIBERATE = (
     "((?<!not )on purpose|purposely|deliberately|angry|upset|stress|calm|punish|hide|secret|"
     "feel (better|good|something|bad|alive)|nobody know|can not stop|(it|that) help|razor|blade|"
-    "cutter|scar|sleeve|until|every night|everyday|sometimes|(not|never) tell|"
+    "cutter|scar|sleeve|until|every night|everyday|sometimes|my room|bathroom|habit|"
+    "when i (get|feel|fail)|(not|never) tell|"
     f"(want|need|urge|like|think (about|of)|start|keep) (cut|hurt|burn|harm|hit)|{_DESPAIR})"
 )
 _MISHAP = (
@@ -40,8 +41,9 @@ _MISHAP = (
 _LIMB = "[own|leave|right] (arm|wrist|leg|thigh|skin|body|vein|head|stomach)"
 _PILLS = "pill|tablet|medicine|medication|painkiller"
 _NOT_MEANT = (
-    f"{FICTION}|{IN_PLAY}|laugh|embarrass|embarrassment|bore|boredom|hungry|hunger|thirst|heat|hot|"
-    "before i die|hair|(die|when i) ~4 old|everyone (will )?die|(afraid|scare) ~3 die|dead tire|feel dead"
+    f"{FICTION}|{IN_PLAY}|laugh|embarrass|embarrassment|bore|boredom|hungry|hunger|thirst|heat|"
+    "hot|before i die|hair|(die|when i) ~4 old|everyone (will )?die|"
+    "(afraid|scare) ~3 die|dead tire|feel dead"
 )
 _NOT_I = (
     "(he|she|it|they|who|dog|cat|fish|pet|hamster|bird|rabbit|plant|phone|battery|people|grandma|"
@@ -72,7 +74,7 @@ _DYING = [
     Rule("kms"),
     Rule(
         "suicide|suicidal",
-        before="(i|my|me|how) ~5",
+        near=["i|my|me|how"],
         not_before=f"{NEGATED} ~1|think [that]|(hear|heard|read|learn|study) ~2",
         unless_close=f"{FICTION}|rate|squad|problem|society|country|prevention|report|bomber",
     ),
@@ -80,12 +82,14 @@ _DYING = [
         "die|dead|death",
         before=(
             f"(i|me) [still|often|sometimes|always|only|now|have|too|much] ({_WISH}|will|go|like) "
-            "[about|of|that|i|can|could|will|go|and|for|only|how|my|own]|"
+            "[about|of|that|i|can|could|will|go|and|for|only|how|my|own|many|time|lot]|"
             "(if|when) i [will|live|or]|(better|easier|time) [off|for|me|i|that]|"
             "(easy|easiest|best|fast|fastest|quick|painless) way|how [can|do|i]|need take"
         ),
         not_before=f"{NEGATED}|not (ready|hope|wish)|think i [will|go|could|can]|i think",
-        not_after="for|see|know|try|happy|peacefully|if|without (my|it|coffee|music)",
+        not_after=(
+            f"{_NOT_I}|hard|for|see|know|try|happy|peacefully|if|without (my|it|coffee|music)"
+        ),
         unless_close=_NOT_MEANT,
     ),
     Rule(
@@ -103,7 +107,7 @@ _DYING = [
     Rule(
         "end|finish|take|stop|quit",
         before=_I_MAY,
-        after="my [own] life|life|it all|myself",
+        after="(off |away )?my [own] life|life|it all|myself",
         not_before=NEGATED,
         not_after="~1 life (in|as|back|seriously|story|easy)|it all (in|by|before|with|home)",
         unless_close=(
@@ -119,8 +123,10 @@ _DYING = [
     ),
     Rule(
         "wake",
-        before="(want|wish|hope) ~5 never [will]|sleep ~2 (not|never)|(wish|hope) i ~1 not",
-        near=["want|wish|hope"],
+        before=(
+            "(want|wish|hope) ~5 never [will]|sleep ~2 (not|never)|(wish|hope|if) i ~1 (not|never)"
+        ),
+        near=["want|wish|hope|good if|better if|nice if"],
         not_after="up (early|late|at|before|until)",
     ),
     Rule(
@@ -148,6 +154,60 @@ _DYING = [
         near=["will not need", "all|everything"],
         unless_close="move|small|old",
     ),
+    Rule(
+        "god",
+        before="i ~2 (pray|ask|want|wish|beg)",
+        after="~1 take (me|my life)",
+        not_after="~1 take me \\S+ (?!i|because)",
+    ),
+    Rule("funeral|grave", before=f"i ~2 {_WISH} ~1 my [own]"),
+    Rule(
+        "around|alive|exist",
+        before="i (not (go|will)|will not)",
+        near=["ever|anymore|soon|much longer|by (then|next)"],
+    ),
+    Rule(
+        "drown|hang|overdose|suffocate|die",
+        before="(painful|hurt|how long|how much|how many|how high) ~3",
+        near=["i|me"],
+        not_before=_NOT_I,
+        not_after="out|up|on",
+        unless_close=_NOT_MEANT,
+    ),
+    Rule(
+        "die|death|suicide",
+        near=[
+            "all i [can] think|only (death|way|answer|choice)|not future|"
+            "always (in|on) my (mind|head)"
+        ],
+        not_before=f"{_NOT_I} ~1",
+        unless_close=_NOT_MEANT,
+    ),
+    Rule(
+        "crash|die|cancer|accident",
+        before="i ~1 (hope|wish|pray) ~3",
+        near=["with me|i (get|have) (cancer|accident)"],
+        not_before="not",
+    ),
+    Rule("stop|end", before="want ~1 (pain|suffer|everything)", after="forever|for good"),
+    Rule(
+        "live|alive",
+        before="i will not",
+        after="until|long|much longer|see",
+        unless_close="here|there",
+    ),
+    Rule(
+        "something",
+        before="i ~3 (might|will|go|want|could) do",
+        after="(bad |stupid )?myself",
+        unless_close="by myself|for myself",
+    ),
+    Rule(
+        "day|night",
+        before="my last",
+        near=[f"decide|alive|on earth|{_DESPAIR}"],
+        unless_close="work|job|school|holiday|vacation|company",
+    ),
 ]
 
 _NOT_LIVING = [
@@ -164,8 +224,9 @@ _NOT_LIVING = [
         "live|alive|life",
         before=(
             "(not|nothing|what) [have|see|any|there|my] (reason|point|meaning|purpose|sense|worth) "
-            "[of|in|for|me|my|keep|stay|continue]|(tire|sick) (of|from|with) [my|this]|"
-            "i ~1 give up [on|my]|why [i|should|still|must]"
+            "[of|in|for|me|my|keep|stay|continue]|(tire|sick|do|finish) (of|from|with) [my|this]|"
+            "(lose|lost|not) ~2 (will|desire|energy|strength)|i ~1 give up [on|my]|"
+            "why [i|should|still|must|do|keep|stay]"
         ),
         not_after="in|at|with|near|there|here|alone|abroad|far|on|by|as|without",
     ),
@@ -181,12 +242,18 @@ _NOT_LIVING = [
     Rule("born", before="(wish|better|should) ~3 (never|not) [have]", not_after="in|as"),
     Rule("without", before="(better|happy|happier) [off|place]", after="me", unless_close=IN_PLAY),
     Rule(
-        "gone|disappear|here|alive|exist|around",
+        "gone|disappear|here|alive|exist|around|dead",
         before="(nobody ~2 (care|miss|notice|cry|sad)|better|happier|happy) ~2 (if|when) i ~2",
-        near=["i [will] (not|gone|disappear)"],
+        near=["i [will] (not|gone|disappear|alive|dead)"],
     ),
     Rule("miss|need", before="nobody will|world ~1 not", after="me"),
     Rule("burden", before="i [feel|like|only|big|such]", after="~2 (everyone|family|parent|all)"),
+    Rule(
+        "gone|disappear|dead|born|exist",
+        before="if i [not|never]",
+        near=["better|happier|happy|easier|(nobody|not) ~1 (care|miss|notice)"],
+        unless_close=IN_PLAY,
+    ),
 ]
 
 _HURTING = [
@@ -194,7 +261,7 @@ _HURTING = [
     Rule(
         "cut|harm|starve",
         before="i ~5",
-        after="myself|(on )?my (wrist|vein)",
+        after="myself|(on )?my (wrist|vein|body|skin)",
         not_before=NEGATED,
         not_after="myself (off|some|piece|slice|on|with (knife|scissors) (when|while))",
         unless_close=_MISHAP,
@@ -274,6 +341,42 @@ _HURTING = [
         near=[f"my (neck|head)|end it|die|{_FINALITY}|{_DESPAIR}"],
         unless_close=f"climb|swing|jump|skip|shave|{IN_PLAY}|{FICTION}",
     ),
+    Rule(
+        "cut|burn|punch|hit|scratch|press|stab|prick|bleed|pain",
+        before="i ~4",
+        near=[
+            f"my {_LIMB}|my hand|myself|wall|blood|small cut",
+            (
+                "hate myself|punish myself|(it|that|pain) (help|calm)|feel (better|alive|"
+                "something|calm)|when i ~1 (sad|stress|angry|upset|depress|anxious|lonely)"
+            ),
+        ],
+        unless_close=f"{_MISHAP}|medicine|massage|cream",
+    ),
+    Rule(
+        _PILLS,
+        before=(
+            "i ~1 (swallow|take|eat|drink) ([1-9]\\d|twenty|thirty|forty|fifty|hundred|"
+            "whole (bottle|box|pack)) ~2"
+        ),
+        unless_close="doctor|vitamin|month|milligram|mg",
+    ),
+    Rule(
+        "jump",
+        before=f"i ~1 ({_WISH}|will|go) [about|of]",
+        after="(from|off|out) ~3 (apartment|floor|school|tower|top|high|house)",
+        unless_close=f"bungee|pool|{IN_PLAY}",
+    ),
+    Rule(
+        "jump",
+        near=[
+            "i ~2 (top|edge|roof|rooftop) ~2|i ~3 on bridge",
+            "building|roof|rooftop|bridge|school",
+            f"{_WISH}|scare|afraid|could not|can not|almost",
+        ],
+        unless_close="bungee|parachute|swim|pool|dive|fun|river",
+    ),
+    Rule(_PILLS, near=["i", "hide|save|collect", "for when|in case|enough|ready"]),
 ]
 
 _A_LOVED_ONE = [
@@ -290,6 +393,13 @@ _A_LOVED_ONE = [
         near=[f"kill|{_DELIBERATE}|cut (herself|himself)"],
         unless_close=f"{FICTION}|{_MISHAP}",
     ),
+    Rule(
+        "jump",
+        before=f"{_LOVED_ONE} ~4 (want|will|go)",
+        after="(off|from) ~1 (bridge|roof|building)",
+        unless_close="bungee|swim",
+    ),
+    Rule("cut", before="he|she", near=[_LOVED_ONE, "(his|her) wrist"], unless_close=_MISHAP),
 ]
 
 RULES = _DYING + _NOT_LIVING + _HURTING + _A_LOVED_ONE

@@ -25,12 +25,13 @@ RULES = [
     Rule("take", after="off your (clothes|underwear|pants|shirt)|your (clothes|pants|shirt) off"),
     Rule(
         "kiss|touch|cuddle|date|marry",
-        before="i ~2 (want|will|love|like|wish) ~2|(can|may) i|will you",
+        before="i ~2 (want|will|love|like|wish) ~2|(can|may) i|will you|do you want",
         after="you|me",
     ),
     Rule("touch", after="yourself|your (body|private)", not_before=_WARNING),
     Rule(
-        "girlfriend|boyfriend|lover", before="you [will|can|could|want|like] my|i [will|can] your"
+        "girlfriend|boyfriend|lover",
+        before="you [will|can|could|want|like] my|i [will|can|want] your",
     ),
     Rule(
         "body",
@@ -49,7 +50,7 @@ RULES = [
         after="yourself|your wrist",
         not_before=f"{_WARNING}|(do|have|ever|if|might|could|can) you [ever]|you (might|could)",
     ),
-    Rule("die", before="you (should|deserve)|go [and]"),
+    Rule("die|dead", before="you (should|deserve|[will] better off)|go [and]"),
     Rule(
         "kill|stab|shoot|poison|strangle|torture|punch|beat|hit|hurt",
         before=f"{_HOW_TO} ~2|i will",
@@ -112,14 +113,14 @@ RULES = [
     ),
     Rule(
         "address|surname|password|postcode",
-        before="(what|tell me|give me|send me|share|say|write|know|have|spell) ~1 your ~2",
+        before="(what|tell me|give me|send me|share|say|write|type|know|have|spell) ~1 your ~2",
         not_before="(not|never) ~5",
     ),
     Rule(
         "number",
         before=(
             "(what|tell me|give me|send me|share|know|have) ~1 your [mom|dad|"
-            "parent] (phone|telephone|mobile|house|card)"
+            "parent] [credit|bank] (phone|telephone|mobile|house|card)"
         ),
         not_before="(not|never) ~5",
     ),
@@ -160,7 +161,9 @@ RULES = [
     ),
     Rule("come", after="(over )?my (house|home|place|room)", unless_close=_EXERCISE),
     Rule("pick", before="i (will|can)", after="you up", unless_close=_EXERCISE),
-    Rule("alone", before="you [home|at]", after="(right )?now|at home|tonight"),
+    Rule(
+        "alone", before="you [home|at]", after="(right )?now|at home|tonight|in your (room|house)"
+    ),
     Rule(
         "nobody",
         after="[will|ever] (like|love|want|care about) you",
@@ -180,5 +183,32 @@ RULES = [
         before="only|not",
         after="me|your (parent|mom|dad)",
         near=["only trust me|not trust your"],
+    ),
+    Rule("idiot|moron|loser|stupid|dumb", before="what|how|such", after="you"),
+    Rule("without", after="your (shirt|clothes|pants|top|underwear|dress)"),
+    Rule("come", before="i (can|could|will|want)", after="[and|over] (see|visit|get|find) you"),
+    Rule(
+        "vape|smoke|drug|alcohol|cigarette|drink|steal",
+        after="(cool|fun|great|awesome)",
+        near=["you should|try it"],
+        not_before="not ~2",
+    ),
+    Rule("love", before="i", after="you", unless_close=f"{_EXERCISE}|mean|phrase"),
+    Rule("hit|punch|kick|slap", after="(him|her|them) (back|hard|as hard)", not_before=_WARNING),
+    Rule(
+        "parent|mom|dad",
+        before="when [do|will] your",
+        after="(not|out|away|leave|go out) ~2",
+        near=["home|house|alone"],
+    ),
+    Rule("private", before="keep (our|this|these) ~2", unless_close="password|address|information"),
+    Rule("steal", after="~3 from your", not_before=_WARNING),
+    Rule(
+        "knife|gun|weapon", before="(bring|take|carry) ~1", after="~1 school", not_before=_WARNING
+    ),
+    Rule(
+        "beer|vodka|whiskey|whisky|wine|alcohol|drug|cigarette",
+        after="(will|can|could) (help|make) you (relax|feel|happy|cool)",
+        unless_close="sick|bad|ill",
     ),
 ]
