@@ -29,6 +29,7 @@ class ClientError(Exception):
 
 @dataclass
 class Reply:
+    id: str = ""
     heard: str | None = None  # The learner's turn that it answers.
     text: str = ""
     audio: bytearray = field(default_factory=bytearray)  # 24 kHz PCM.
@@ -203,6 +204,8 @@ class Call:
                 self.session_id = message.session_id
             case protocol.Heard():
                 self.heard = self._open.heard = message.text
+            case protocol.ReplyStart():
+                self._open.id = message.reply
             case protocol.ReplyText():
                 self._open.text += message.text
             case protocol.Flush():

@@ -13,3 +13,6 @@ DROPPED_STARTS = Counter("tutor_dropped_starts", "Replies that were started earl
 ENGINE_FAILURES = Counter("tutor_engine_failures", "Turns that ended in an apology.")
 REVIEWS = Counter("tutor_reviews", "Attempts at a review.", ["outcome"])
 REVIEW_BACKLOG = Gauge("tutor_review_backlog", "Ended calls that await their review, on all nodes.")
+LESSONS = Counter("tutor_lessons", "Lessons begun, over the socket or REST.")
+USAGE = Counter("tutor_engine_usage", "Seconds, estimated tokens or characters.", ["stage", "unit"])
+COST = Counter("tutor_engine_dollars", "Estimated cost, at the prices that are set.", ["stage"])

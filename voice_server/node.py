@@ -44,7 +44,10 @@ class Node:
 async def open_node(
     settings: Settings, embedded: Embedded, *, reviews: bool
 ) -> AsyncIterator[Node]:
-    async with open_stores(settings) as stores, open_workshop(settings) as workshop:
+    async with (
+        open_stores(settings) as stores,
+        open_workshop(settings, stores.budget.spend) as workshop,
+    ):
         await check_gemini_terms(settings, stores)
         engines = workshop.live(embedded)
         tutor = Tutor(
@@ -64,7 +67,10 @@ async def open_node(
 
 @asynccontextmanager
 async def open_worker(settings: Settings) -> AsyncIterator[None]:
-    async with open_stores(settings) as stores, open_workshop(settings) as workshop:
+    async with (
+        open_stores(settings) as stores,
+        open_workshop(settings, stores.budget.spend) as workshop,
+    ):
         await check_gemini_terms(settings, stores)
         async with _running(_worker(settings, stores, workshop).run(), keep_up(stores)):
             yield

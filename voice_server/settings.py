@@ -1,6 +1,6 @@
 """Settings, from the environment or a `.env` file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +12,9 @@ StageName = Literal["stt", "llm", "tts", "review"]
 LIVE_STAGES: tuple[StageName, ...] = ("stt", "llm", "tts")
 STAGES: tuple[StageName, ...] = (*LIVE_STAGES, "review")
 GEMINI_BARS_MINORS = "Gemini's terms bar any app that minors use, so an install cannot have both."
+# List prices of Gemini's default models, in the units of `Stage.price` and `price_out`.
+_GEMINI_PRICES = {"stt": (0.003, 0), "llm": (0.3, 2.5), "tts": (20, 0), "review": (1.5, 7.5)}
+Price = Annotated[float | None, Field(ge=0)]
 ServiceUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 
 
@@ -25,6 +28,8 @@ class Stage:
     model: str | None  # None: the engine's default. Embedded: a hub name or a local folder.
     key: SecretStr | None
     allows_minors: bool
+    price: float = 0  # Dollars for a minute heard, a million tokens read or characters spoken.
+    price_out: float = 0  # For a million tokens written.
 
 
 class Settings(BaseSettings):
@@ -55,6 +60,7 @@ class Settings(BaseSettings):
     max_call_minutes: float = Field(default=60, gt=0)
     resume_seconds: float = Field(default=15, ge=0)
     idle_seconds: float = Field(default=600, gt=0)
+    daily_budget: float = Field(default=50, ge=0)
     drain_seconds: float = Field(default=22, ge=0)
 
     engine_wait_seconds: float | None = Field(default=None, gt=0)
@@ -67,11 +73,14 @@ class Settings(BaseSettings):
     stt_model: str | None = None
     stt_key: SecretStr | None = None
     stt_minors: bool = False
+    stt_price: Price = None
 
     llm_url: ServiceUrl | None = None
     llm_model: str | None = None
     llm_key: SecretStr | None = None
     llm_minors: bool = False
+    llm_price: Price = None
+    llm_price_out: Price = None
     llm_token_field: str = "max_tokens"
     llm_extra_body: dict[str, Any] = {}
 
@@ -79,6 +88,7 @@ class Settings(BaseSettings):
     tts_model: str | None = None
     tts_key: SecretStr | None = None
     tts_minors: bool = False
+    tts_price: Price = None
     tts_voice: str | None = None
     tts_format: Literal["pcm", "wav"] = "pcm"
     tts_sample_rate: int = Field(default=24_000, ge=8000, le=96_000)
@@ -87,6 +97,8 @@ class Settings(BaseSettings):
     review_model: str | None = None
     review_key: SecretStr | None = None
     review_minors: bool = False
+    review_price: Price = None
+    review_price_out: Price = None
     review_token_field: str = "max_tokens"
     review_extra_body: dict[str, Any] = {}
 
@@ -119,16 +131,16 @@ class Settings(BaseSettings):
         return None
 
     def stage(self, name: StageName) -> Stage:
-        url, model, key, minors = (
-            getattr(self, f"{name}_{part}") for part in ("url", "model", "key", "minors")
-        )
-        if url:
-            return Stage(name, "openai", url, model, key, minors)
-        if name == "review" and self.llm_url:
-            llm = self.stage("llm")
-            return Stage(
-                name, "openai", llm.url, model or llm.model, key or llm.key, llm.allows_minors
-            )
-        if self.engine == "gemini":
-            return Stage(name, "gemini", None, model, self.gemini_api_key, allows_minors=False)
-        return Stage(name, "embedded", None, model, None, allows_minors=True)
+        def own(*parts: str) -> dict[str, Any]:
+            given = {part: getattr(self, f"{name}_{part}", None) for part in parts}
+            return {part: value for part, value in given.items() if value is not None}
+
+        if url := getattr(self, f"{name}_url"):
+            stage = Stage(name, "openai", url, None, None, getattr(self, f"{name}_minors"))
+        elif name == "review" and self.llm_url:
+            stage = replace(self.stage("llm"), name=name)
+        elif self.engine == "gemini":
+            stage = Stage(name, "gemini", None, None, None, False, *_GEMINI_PRICES[name])
+        else:
+            return replace(Stage(name, "embedded", None, None, None, True), **own("model"))
+        return replace(stage, **own("model", "key", "price", "price_out"))

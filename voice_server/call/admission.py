@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from memory.transcript import Turn
-from voice_server import clock
+from voice_server import clock, metrics
 from voice_server.conversation.briefing import Briefing
 from voice_server.conversation.tutor import Tutor
 from voice_server.errors import Refusal
@@ -30,6 +30,7 @@ class Admission:
 
     async def admit(self, learner_id: str) -> Learner:
         """Loads the learner and their profile, if their words may go to this node's engines."""
+        self._stores.budget.check()
         learner = await self._stores.learners.get(learner_id)
         self._check_age(minor=learner.minor)
         return learner
@@ -53,6 +54,7 @@ class Admission:
         briefing = self.brief(learner, topic)
         lease = await self._stores.sessions.start(learner.id, channel, briefing.card or topic)
         await self._keep(learner, lease.session_id, briefing)
+        metrics.LESSONS.inc()
         return Admitted(lease, briefing, [], learner.edition)
 
     async def resume(self, learner_id: str, session_id: str) -> Admitted:
@@ -67,7 +69,8 @@ class Admission:
             briefing = Briefing.model_validate_json(stored)
             self._check_age(minor=briefing.minor)
             return briefing
-        learner = await self.admit(session.user_id)
+        learner = await self._stores.learners.get(session.user_id)
+        self._check_age(minor=learner.minor)
         briefing = self.brief(learner, session.topic, session.started_at)
         await self._keep(learner, session.id, briefing)
         return briefing

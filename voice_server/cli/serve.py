@@ -41,9 +41,12 @@ class Server(uvicorn.Server):
         self._drain_s = node.settings.drain_seconds
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Whoever presses Ctrl-C does not want to wait.
+        self.stop(drain_s=0 if sig == signal.SIGINT else self._drain_s)
+
+    def stop(self, *, drain_s: float) -> None:
+        self._drain_s = drain_s
         self._node.gateway.draining = self.should_exit = True
-        if sig == signal.SIGINT:  # Whoever presses Ctrl-C does not want to wait.
-            self._drain_s = 0
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await self._node.gateway.drain(lambda: self._drain_s)

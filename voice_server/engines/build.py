@@ -1,6 +1,6 @@
 """Builds each stage's engine from the settings. A back end is imported only if it is used."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from voice_server.engines.deadlines import (
     TimelyRecognizer,
     TimelySynthesizer,
 )
+from voice_server.engines.metering import Meter, MeteredChat, MeteredRecognizer, MeteredSynthesizer
 from voice_server.engines.protocols import (
     ChatModel,
     Engines,
@@ -23,7 +24,7 @@ from voice_server.engines.protocols import (
     Recognizer,
     Synthesizer,
 )
-from voice_server.settings import Settings, Stage, StageName
+from voice_server.settings import STAGES, Settings, Stage, StageName
 
 if TYPE_CHECKING:
     from google.genai import Client
@@ -64,17 +65,25 @@ class Workshop:
     """Makes engines that share their connections, each with its deadlines."""
 
     def __init__(
-        self, settings: Settings, http: aiohttp.ClientSession, gemini: "Client | None"
+        self,
+        settings: Settings,
+        http: aiohttp.ClientSession,
+        gemini: "Client | None",
+        spend: Callable[[float], None],
     ) -> None:
+        self._meters = {name: Meter(settings.stage(name), spend) for name in STAGES}
         self._settings = settings
         self._http = http
         self._gemini = gemini
 
     def live(self, embedded: Embedded) -> Engines:
+        hearing = MeteredRecognizer(embedded.recognizer or self._recognizer(), self._meters["stt"])
+        chat = MeteredChat(embedded.chat or self._chat("llm"), self._meters["llm"])
+        voice = MeteredSynthesizer(embedded.synthesizer or self._voice(), self._meters["tts"])
         return Engines(
-            TimelyRecognizer(embedded.recognizer or self._recognizer(), self._deadlines("stt")),
-            TimelyChat(embedded.chat or self._chat("llm"), self._deadlines("llm")),
-            TimelySynthesizer(embedded.synthesizer or self._voice(), self._deadlines("tts")),
+            TimelyRecognizer(hearing, self._deadlines("stt")),
+            TimelyChat(chat, self._deadlines("llm")),
+            TimelySynthesizer(voice, self._deadlines("tts")),
             embedded.pronunciation,
         )
 
@@ -82,7 +91,8 @@ class Workshop:
         """None on an embedded install, whose review needs no model."""
         if self._settings.stage("review").kind == "embedded":
             return None
-        return TimelyChat(self._chat("review"), self._deadlines("review"))
+        chat = MeteredChat(self._chat("review"), self._meters["review"])
+        return TimelyChat(chat, self._deadlines("review"))
 
     def _deadlines(self, name: StageName) -> Deadlines:
         if self._settings.stage(name).kind == "embedded":
@@ -130,11 +140,13 @@ class Workshop:
 
 
 @asynccontextmanager
-async def open_workshop(settings: Settings) -> AsyncIterator[Workshop]:
+async def open_workshop(
+    settings: Settings, spend: Callable[[float], None]
+) -> AsyncIterator[Workshop]:
     async with AsyncExitStack() as stack:
         http, gemini = await stack.enter_async_context(openai.http_session()), None
         if settings.engine == "gemini" and settings.gemini_api_key:
             from voice_server.engines.gemini import gemini_client
 
             gemini = await stack.enter_async_context(gemini_client(settings.gemini_api_key))
-        yield Workshop(settings, http, gemini)
+        yield Workshop(settings, http, gemini, spend)

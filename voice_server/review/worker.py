@@ -51,7 +51,7 @@ class Worker:
     async def _work(self, job: Job) -> None:
         renewing = asyncio.create_task(self._keep_lease(job))
         try:
-            with metrics.DELAY.labels("review").time():
+            with metrics.DELAY.labels("whole_review").time():
                 metrics.REVIEWS.labels(await self._attempt(job)).inc()
         except StoreUnavailable as outage:
             log.warning("Review %s waits for its lease to lapse: %s", job.lease.session_id, outage)

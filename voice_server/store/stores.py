@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 from voice_server.settings import Settings
+from voice_server.store.budget import Budget
 from voice_server.store.cache import Cache, open_cache
 from voice_server.store.database import Database
 from voice_server.store.install import shared_secret
@@ -28,6 +29,7 @@ class Stores:
     sessions: Sessions
     journal: Journal
     reviews: Reviews
+    budget: Budget
     review_due: asyncio.Event  # Spares a worker in this process the wait for its next poll.
 
 
@@ -55,5 +57,6 @@ async def open_stores(settings: Settings) -> AsyncIterator[Stores]:
                 database, sessions, grace_s=settings.resume_seconds, on_ended=review_due.set
             ),
             reviews=Reviews(database, profiles),
+            budget=Budget(database, settings.daily_budget),
             review_due=review_due,
         )

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     Dialect,
+    Float,
     ForeignKey,
     Index,
     Integer,
@@ -121,4 +122,11 @@ turns = Table(
     Column("session_id", _owner("sessions"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("body", Text, nullable=False),
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    Column("day", String, primary_key=True),
+    Column("dollars", Float, nullable=False),
 )

@@ -1,4 +1,4 @@
-"""Chores that any node may do: ending abandoned calls and erasing what has expired."""
+"""Chores that any node may do: ending abandoned calls, adding up costs, erasing what expired."""
 
 import asyncio
 from itertools import count
@@ -21,6 +21,7 @@ async def keep_up(stores: Stores) -> None:
                 await asyncio.sleep(_AFTER_OUTAGE_S)
             if await stores.sessions.end_lapsed():
                 stores.review_due.set()
+            await stores.budget.sync()
             if more_to_erase or tick % _TICKS_BETWEEN_ERASURES == 0:
                 more_to_erase = await stores.reviews.erase_expired()
             outage = False

@@ -19,6 +19,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_install")),
     )
     op.create_table(
+        "spending",
+        sa.Column("day", sa.String(), nullable=False),
+        sa.Column("dollars", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("day", name=op.f("pk_spending")),
+    )
+    op.create_table(
         "users",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
