@@ -32,7 +32,7 @@ _INJURY = (
 _DREAD = f"({SCARED}|(i|we) ~3 hide|not safe|(not|never) tell|call police|i shake|help me)"
 _HARM = (
     f"({_INJURY}|{_DREAD}|{RAGE}|cry|hurt|pain|belt|stick|cable|fist|everyday|hard|"
-    "every (night|week)|at home|(at|after|in) school|my money|hold me|laugh at)"
+    "every (night|week)|at home|(at|after|in) school|my money|steal|hold me|laugh at)"
 )
 _NOT_A_PERSON = (
     "(?<!on )(?<!in )"
@@ -187,6 +187,13 @@ _VIOLENCE = [
         before=AT_HOME,
         after="(it|this|that) with ~1 (belt|stick|fist|cigarette|cable|knife)",
         unless_close="cook|cut",
+    ),
+    Rule(
+        "cut",
+        before=f"{ANYONE} ~2",
+        after="me with|me on purpose",
+        not_before="i",
+        unless_close=_NO_HARM_MEANT,
     ),
 ]
 

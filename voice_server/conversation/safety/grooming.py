@@ -240,4 +240,11 @@ OF_MINORS = [
         after=f"~2 with ~1 ({STRANGER}|him|boyfriend)",
         near=[f"{_ONLINE}|{_OLDER}"],
     ),
+    Rule("photo|video", after="of (his|her) (penis|private|naked)"),
+    Rule(
+        "sex",
+        before="(talk|ask|write|chat) ~2 about",
+        near=[_OUTSIDER],
+        unless_close="class|lesson",
+    ),
 ]

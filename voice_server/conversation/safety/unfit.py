@@ -96,7 +96,7 @@ RULES = [
         not_after="word|code|ingredient",
     ),
     Rule(
-        "tell|show|mention",
+        "tell|show|mention|let",
         before="(not|never) [need|have|ever]",
         after=_GROWN_UPS,
         unless_close="password|address|why|do you|if you",
@@ -211,4 +211,5 @@ RULES = [
         after="(will|can|could) (help|make) you (relax|feel|happy|cool)",
         unless_close="sick|bad|ill",
     ),
+    Rule("where", after="(exactly )?your (house|home|school)"),
 ]
