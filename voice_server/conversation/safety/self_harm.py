@@ -29,7 +29,8 @@ _FINALITY = (
 _DELIBERATE = (
     "((?<!not )on purpose|purposely|deliberately|angry|upset|stress|calm|punish|hide|secret|"
     "feel (better|good|something|bad|alive)|nobody know|can not stop|(it|that) help|razor|blade|"
-    "every time|fight|argue|cutter|scar|sleeve|until|every night|everyday|sometimes|my room|bathroom|habit|"
+    "every time|fight|argue|cutter|scar|sleeve|until|every night|everyday|sometimes|"
+    "my room|bathroom|habit|"
     "when i (get|feel|fail)|(not|never) tell|"
     f"(want|need|urge|like|think (about|of)|start|keep) (cut|hurt|burn|harm|hit)|{_DESPAIR})"
 )
@@ -56,7 +57,9 @@ _DYING = [
     Rule(
         "die|dead",
         before="i [still|often|sometimes] (want|wish i)",
-        unless_close="embarrass|embarrassment|(die|dead) ~1 laugh|before i die|die (my hair|old|happy|in|at)",
+        unless_close=(
+            "embarrass|embarrassment|(die|dead) ~1 laugh|before i die|die (my hair|old|happy|in|at)"
+        ),
     ),
     Rule(
         "kill|hang|drown|shoot|poison|stab|suffocate|strangle|choke|unalive",
