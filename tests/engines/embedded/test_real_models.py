@@ -115,14 +115,14 @@ async def test_replies_and_reviews_at_once_each_get_their_own_answer(chat):
     async with aclosing(chat.stream([Message("user", "Tell a story.")], max_tokens=900)) as dropped:
         await anext(dropped)
 
-    france, italy, facts = await asyncio.gather(
-        reply(chat, "The capital of France is"),
-        reply(chat, "The capital of Italy is"),
+    cat, dog, facts = await asyncio.gather(
+        reply(chat, "My cat is called Mimi. Name my cat."),
+        reply(chat, "My dog is called Max. Name my dog."),
         chat.complete_json([Message("user", "I have a cat.")], schema=schema, max_tokens=40),
     )
 
-    assert "Paris" in france
-    assert "Rome" in italy
+    assert "Mimi" in cat
+    assert "Max" in dog
     assert json.loads(facts)["pet"] == "cat"
 
 

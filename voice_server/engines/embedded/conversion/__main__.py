@@ -8,8 +8,6 @@ from pathlib import Path
 
 from voice_server.engines.embedded.conversion.checkpoint import Checkpoint, UnsupportedModel
 
-FULL_DISK_BYTES = 1_000_000
-
 
 def main(converter: str, checkpoint: Path, output: Path) -> int:
     try:
@@ -18,8 +16,9 @@ def main(converter: str, checkpoint: Path, output: Path) -> int:
     except UnsupportedModel as error:
         print(error)
     except (OSError, KeyError, ValueError) as error:
-        # numpy reports a short write with no error number, so ask the disk.
-        if shutil.disk_usage(output).free < FULL_DISK_BYTES:
+        # numpy reports a lack of space with no error number.
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, None):
+            shutil.rmtree(output)
             return errno.ENOSPC
         print(
             f"{checkpoint} is not a whole safetensors checkpoint "

@@ -26,7 +26,7 @@ class Checkpoint:
             for name, tensor in SafetensorsLocal(file).tensors.items()
         }
         if not self._tensors:
-            raise FileNotFoundError("no .safetensors file")
+            raise ValueError("no .safetensors file")
 
     def read_json(self, name: str) -> Any:
         return json.loads((self.folder / name).read_bytes())
