@@ -83,8 +83,9 @@ def test_a_reply_played_while_the_microphone_was_off_does_not_mask_the_answer():
 
 
 def test_long_silence_gets_one_prompt_and_then_a_goodbye():
-    script = Script().wait(16).tutor_speaks("Take your time.").wait(2)
-    script.taker.tutor_finished()
+    script = Script().until(Nudge)
+    script.taker.tutor_announces()
+    script.tutor_speaks("Take your time.").wait(2).taker.tutor_finished()
 
     assert [action for _, action in script.wait(200).log] == [Nudge(), Goodbye()]
 

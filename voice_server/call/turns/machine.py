@@ -109,10 +109,14 @@ class TurnTaker:
 
     def typed(self) -> list[Action]:
         """A typed turn replaces any speech in progress. The caller stops the tutor and replies."""
+        self._long_form, self._prompts = None, 0
+        return self.tutor_announces()
+
+    def tutor_announces(self) -> list[Action]:
+        """The tutor takes the floor unasked, as for a greeting, a prompt or a goodbye."""
         actions = self._drop_turn()
         self._forget_answered()
         self._echo.flush()
-        self._long_form, self._prompts = None, 0
         self._set_tutor(Tutor.THINKING)
         return actions
 
