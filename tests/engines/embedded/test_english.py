@@ -124,7 +124,7 @@ def test_long_runs_of_one_thing_do_not_stall_the_rules(unit):
     assert not re.search(r"\d", spoken_form(unit * 20_000))
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(max_examples=400)
 @given(AWKWARD_TEXT)
 def test_any_text_becomes_phonemes_and_nothing_else(text):
     assert re.fullmatch(r"[a-zæðŋɐɑɒɔəɚɛɜɡɪɹʃʊʌʒθˈˌː .,;:?!]*", say(text))

@@ -49,8 +49,12 @@ async def test_silence_and_steady_noise_are_no_turn(audio):
     assert await transcribe(audio, invented) == Transcript("")
 
 
-async def test_a_doubtful_word_for_a_knock_is_dropped():
-    knock = Decoded("you", confidence=0.08, no_speech=0.3, ran_on=False)
+@pytest.mark.parametrize(
+    ("text", "confidence", "no_speech"),
+    [("Thank you.", 0.15, 0.4), ("BEEP", 0.1, 0.02), ("Bye.", 0.5, 0.8), ("...", 0.9, 0)],
+)
+async def test_doubtful_words_for_a_knock_are_dropped(text, confidence, no_speech):
+    knock = Decoded(text, confidence, no_speech, ran_on=False)
 
     assert await transcribe(pcm(syllables(1)), knock) == Transcript("")
 

@@ -8,6 +8,7 @@ import psutil
 import pytest
 import soxr
 
+from voice_server.engines.embedded import piper
 from voice_server.engines.embedded.chat import load_chat
 from voice_server.engines.embedded.hearing import load_recognizer
 from voice_server.engines.embedded.voice import load_voice
@@ -22,6 +23,7 @@ MODEL_DIR = Settings().model_dir
 def engine_fixture(load):
     @pytest.fixture(scope="module")
     def engine():
+        piper.onnxruntime.set_seed(0)  # The voice draws its rhythm at random.
         loaded = load(None, MODEL_DIR)
         yield loaded
         loaded.close()
@@ -43,7 +45,7 @@ async def reply(chat, text):
 
 
 async def test_the_recogniser_understands_the_voice(voice, recognizer):
-    audio = await spoken(voice, "Did you pay $25 for the ticket in 1999?")
+    audio = await spoken(voice, "You were born in 1999. Did the ticket cost $25?")
 
     heard = await recognizer.transcribe(audio.tobytes())
 

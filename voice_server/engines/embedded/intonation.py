@@ -34,7 +34,7 @@ def pitch_periods(audio: Audio) -> NDArray[np.intp]:
     strength = correlation[np.arange(len(periods)), periods] / (1 - periods / FRAME)
     clear = np.flatnonzero(is_voiced & (strength > CLEAR_CORRELATION * correlation[:, 0]))
     if not len(clear):
-        return np.zeros_like(periods)
+        return np.zeros(len(periods), np.intp)
     usual = np.sort(periods[clear])[len(clear) // 2]
     clear = clear[np.abs(np.log2(periods[clear] / usual)) < 0.8]  # The rest are octave errors.
     # A creaky or gliding voice has no clear period. Skipping it would make the pitch jump back.

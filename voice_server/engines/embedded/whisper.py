@@ -23,6 +23,7 @@ MAX_TOKENS = 224
 TOKENS_PER_SECOND = 8  # Twice the pace of fast speech.
 SPARE_TOKENS = 8
 SURELY_NO_SPEECH = 0.6
+STRAY_WORD_CONFIDENCE = 0.12
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Decoded:
     def is_speech(self) -> bool:
         """Whisper writes something for any noise, but with little confidence in it."""
         has_words = any(character.isalnum() for character in self.text)
-        return has_words and self.no_speech < min(SURELY_NO_SPEECH, 2 * self.confidence)
+        is_stray_word = " " not in self.text and self.confidence < STRAY_WORD_CONFIDENCE
+        is_noise = self.no_speech >= min(SURELY_NO_SPEECH, 2 * self.confidence)
+        return has_words and not is_stray_word and not is_noise
 
 
 class Whisper:
