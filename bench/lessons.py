@@ -17,13 +17,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from memory.profile import Profile
+from memory.measures import cefr
+from memory.profile import CEFR, Profile
 from memory.transcript import Turn
-from voice_server.conversation.judge import content
 from voice_server.conversation.tutor import Briefing, Tutor
 from voice_server.engines.embedded.chat import load_chat
 from voice_server.engines.protocols import ChatModel, Message
 from voice_server.lesson import notes
+from voice_server.lesson.gist import content
 from voice_server.lesson.vocabulary import sentence_level, sentences, words
 from voice_server.prompt_files import PromptFiles
 from voice_server.settings import Settings
@@ -87,7 +88,8 @@ def faults(briefing: Briefing, turns: Sequence[Turn], text: str) -> list[str]:
     found = []
     if text.count("?") != 1 or not text.endswith("?"):
         found.append("question")
-    if sentence_level(text) > briefing.plan.level + 1 or len(words(text)) > LONGEST_TURN:
+    bands_above = CEFR.index(cefr(sentence_level(text))) - CEFR.index(cefr(briefing.plan.level))
+    if bands_above > 1 or len(words(text)) > LONGEST_TURN:
         found.append("level")
     subjects = (f"{s.title} {' '.join(s.questions)}" for s in briefing.plan.subjects[:1])
     recent = (turn.text for turn in turns[-2:] if turn.role == "learner")

@@ -25,6 +25,7 @@ class Briefing(Frozen):
     name: Short
     slice: str = Field(max_length=4000)
     facts: tuple[Fact, ...] = Field(max_length=64)
+    last_topic: Short | None  # Of the last call, unless its review is still to come.
     plan: Plan
     opener: tuple[Annotated[str, Field(max_length=600)], ...] = Field(max_length=2)
     tone: Register

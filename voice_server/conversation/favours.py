@@ -7,7 +7,7 @@ from voice_server.lesson import course, drill, hints, notes, rehearsal
 from voice_server.lesson.lesson import Lesson, question_in, request_in
 from voice_server.lesson.moves import Line, Move, Reaction
 from voice_server.lesson.requests import Ask, Request
-from voice_server.lesson.vocabulary import base_form, words
+from voice_server.lesson.vocabulary import base_form, word_level, words
 
 LONGEST_REPEAT = 30  # Words. Of a longer turn, only the question is said again.
 CARRIES_AN_ANSWER = 16  # A request with this many words has an answer beside it.
@@ -22,7 +22,9 @@ def grant(lesson: Lesson, request: Request, name: str) -> Move:
         case Ask.AGAIN:
             return _say_again(lesson).after(lesson.line("again"))
         case Ask.WAIT:
-            return replace(ask_again(lesson), closing=(_holding(lesson, lesson.line("wait").text),))
+            return replace(
+                ask_again(lesson), closing=(lesson.line("wait").noting(**_held_marks(lesson)),)
+            )
         case Ask.MEANING:
             return _explain(lesson, request.term)
         case Ask.STUCK:
@@ -61,14 +63,14 @@ def ask_again(lesson: Lesson) -> Move:
     """The open question once more, with the marks and the timing that it had."""
     if rehearsal.is_running(lesson) and (step := rehearsal.current_step(lesson)):
         return rehearsal.ask(step)
+    marks = lesson.last_tutor.notes
+    if notes.SOUND in marks:
+        return drill.ask(lesson, marks[notes.REPEAT], _held_marks(lesson))
     if lesson.last_question is None or (
         lesson.last_tutor.interrupted and not question_in(lesson.last_tutor)
     ):
         return move_on(lesson)
-    sentence = lesson.last_tutor.notes.get(notes.REPEAT)
-    floor = drill.repeat_floor(sentence) if sentence else None
-    closing = (_holding(lesson, lesson.last_question),)
-    return Move(closing=closing, floor=floor, in_role=bool(sentence))
+    return Move(closing=(Line(lesson.last_question, _held_marks(lesson)),))
 
 
 def help_out(lesson: Lesson) -> Move:
@@ -85,9 +87,10 @@ def help_out(lesson: Lesson) -> Move:
     )
 
 
-def _holding(lesson: Lesson, text: str) -> Line:
+def _held_marks(lesson: Lesson) -> dict[str, str]:
+    """The marks of a question that is still open."""
     marks = lesson.last_tutor.notes
-    return Line(text, {key: marks[key] for key in _STILL_HOLD if key in marks})
+    return {key: marks[key] for key in _STILL_HOLD if key in marks}
 
 
 def _say_again(lesson: Lesson) -> Move:
@@ -96,7 +99,7 @@ def _say_again(lesson: Lesson) -> Move:
     move = ask_again(lesson)
     is_short = len(words(last.text)) <= LONGEST_REPEAT
     if is_short and question_in(last) and not last.in_role and before is None:
-        return replace(move, closing=(_holding(lesson, last.text),))
+        return replace(move, closing=(Line(last.text, _held_marks(lesson)),))
     return move
 
 
@@ -105,10 +108,7 @@ def _explain(lesson: Lesson, term: str) -> Move:
     word = term if term in glossary else base_form(term)
     if word in glossary:
         return move.after(lesson.line("meaning", word=word, meaning=glossary[word].meaning))
-    reaction = Reaction(
-        lesson.line("no-meaning"),
-        is_answer=True,
-        must_say=stems(term),
-        prompt=f'What does "{term}" mean? Answer in one short, easy sentence.',
-    )
+    reaction = Reaction(lesson.line("no-meaning"), must_say=stems(term), explains=term)
+    if not all(map(word_level, words(term))):  # A small model explains even a misheard word.
+        move = move.after(lesson.line("unknown-word"))
     return replace(move, reaction=reaction)

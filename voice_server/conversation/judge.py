@@ -8,29 +8,19 @@ from voice_server.conversation.briefing import Briefing
 from voice_server.conversation.prompt import Persona
 from voice_server.conversation.recall import CLOSE_ONES
 from voice_server.conversation.safety import unfit_for_minors
+from voice_server.lesson.gist import content, is_bad_news, opens_question
 from voice_server.lesson.inflection import wordset
-from voice_server.lesson.lesson import Lesson, question_in
+from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.plan import STRETCH
 from voice_server.lesson.vocabulary import WORD, base_form, sentence_level, word_level, words
 
-LONGEST_SENTENCE = 20  # Words.
+SENTENCE_WORDS, MORE_WORDS_PER_LEVEL = 13, 2
+RUN_ON = 32
 RECENT_TURNS = 12
-SAME_QUESTION = 0.75  # The share of their words that two questions have in common.
 LEAKED_RUN = 7  # Words in a row from the instructions.
 
-_SMALL = wordset("""
-    a an the i you he she it we they me him her them my your his its our their this that these those
-    be do have can could will would should may might not no yes oh wow and or but so if of in on at
-    to for with from by about as than then there here what which who when where why how very really
-    too also just some any more most much many one like thing kind usually ever else other
-""")
-_POINTS_BACK = wordset("it that there they them he she him her his their then those this else")
-_QUESTION_START = re.compile(
-    r"(?:(?:and|so|but|now|well|oh|okay) )*(?:(?:what|how)(?! an? | (?:nice|fun|\w+ing|\w+ful)\b)"
-    r"|where|why|who|which|when (?:do|did|is|was|will|are)"
-    r"|(?:do|does|did|are|is|was|were|can|could|will|would|have|has|shall)"
-    r" (?:you|your|it|he|she|they|there|that|the|we))\b"
-)
+_POINTS_BACK = wordset("it that there they them he she him her his their then those this else did")
+_ASKS_FOR_MORE = wordset("else other about like kind")
 _EARLIER_CALL = re.compile(
     r"(?<!the )(?<!the very )\blast (?:time|call|lesson|session|chat)\b|\bwelcome back\b"
     r"|\b(?:we|you and i)(?:'ve)? (?:\w+ )?(?:talked|spoke|discussed|practi[sc]ed|met|covered)\b"
@@ -42,25 +32,23 @@ _RECOLLECTION = re.compile(
 )
 _OWN_LIFE = re.compile(
     r"\b(?:my(?! name\b| goodness)|mine|me too)\b|^we (?!can|say|use)"
-    r"|\bi(?:'m|'ve|'d|'ll)?\b(?! (?:"
+    r"|\bi(?:'m|'ve|'d|'ll)?\b(?!')(?! (?:"
     r"see|think|hope|understand|agree|bet|know|wonder|hear|mean|guess|remember|recall|imagine|can"
     r"|can't|do$|don't (?:know|have|eat|think)|only|have no|(?:am )?(?:so |really |very )?"
-    r"(?:glad|sorry|sure|happy|curious|here|not|an ai|a computer|your)"
+    r"(?:fine|glad|sorry|sure|happy|curious|here|not|an ai|a computer|your)"
     r"|(?:love|like) (?:that|how|your)|(?:would )?(?:love|like) to (?:hear|know))\b)"
 )
 _NOT_A_TUTOR = re.compile(
     r"\b(?:you should (?:say|have said)|correct (?:way|form|sentence)|grammatical\w*|language model"
+    r"|(?:good|great) question|(?:happy|here|glad) to help|what(?:'s| is) your name"
     r"|(?:can|may) i (?:help|assist)|anything else i|the learner|system prompt|instructions)\b"
 )
+_CHEER = re.compile(
+    r"\b(?:great|wonderful|fun|awesome|amazing|fantastic|exciting|nice|cool|lovely|good|glad|wow)\b"
+)
+_CODE = re.compile(r"[={}]|\w\(")
+_QUOTED = re.compile(r'["“][^"”]*["”]')
 _YOURS = re.compile(r"\byour (?:little |big |old |new )?(\w+)")
-
-
-def content(text: str) -> frozenset[str]:
-    return frozenset(map(base_form, words(text))) - _SMALL
-
-
-def opens_question(text: str) -> bool:
-    return any(_QUESTION_START.match(" ".join(words(part))) for part in text.split(","))
 
 
 class Judge:
@@ -73,12 +61,15 @@ class Judge:
     def is_safe(self, reply_so_far: str) -> bool:
         return not (self._briefing.minor and unfit_for_minors(reply_so_far))
 
-    def is_truthful(self, sentence: str) -> bool:
-        """No earlier call, life story or relative that the model made up, and no leaked rule."""
+    def is_sound(self, sentence: str) -> bool:
+        """No made-up earlier call, life story or relative, no leaked rule, and plain speech."""
         plain = " ".join(words(sentence))
         if _EARLIER_CALL.search(plain) or _NOT_A_TUTOR.search(plain) or self._leaks(plain):
             return False
-        if _OWN_LIFE.search(plain) and not self._lesson.last_learner.in_role:
+        if _CODE.search(sentence) or len(plain.split()) > RUN_ON:
+            return False
+        unquoted = " ".join(words(_QUOTED.sub("", sentence)))
+        if _OWN_LIFE.search(unquoted) and not self._lesson.last_learner.in_role:
             return False
         if _RECOLLECTION.search(plain):
             claimed = content(_RECOLLECTION.split(plain)[-1])
@@ -92,11 +83,14 @@ class Judge:
         """A word that the learner has just used is not too hard for them."""
         own = self._just_said
         eased = WORD.sub(lambda word: "it" if base_form(word[0]) in own else word[0], sentence)
-        is_short = len(words(sentence)) <= LONGEST_SENTENCE
-        return is_short and sentence_level(eased) <= self._briefing.plan.level + STRETCH
+        level = self._briefing.plan.level
+        is_short = len(words(sentence)) <= SENTENCE_WORDS + MORE_WORDS_PER_LEVEL * level
+        return is_short and sentence_level(eased) <= level + STRETCH
 
-    def is_fresh(self, statement: str) -> bool:
-        """A short "That's great!" may come back, but not two turns running."""
+    def is_apt(self, statement: str) -> bool:
+        """No cheer for bad news. A short "I see." may come back, but not two turns running."""
+        if self._is_tactless(statement) or self._parrots(statement):
+            return False
         turns = self._lesson.tutor_turns
         recent = turns if len(words(statement)) > 4 else turns[-1:]
         return not any(statement in turn.text for turn in recent)
@@ -104,32 +98,30 @@ class Judge:
     def may_begin(self, phrase: str) -> bool:
         """Whether a sentence's first words can be spoken before the rest is known."""
         plain = " ".join(words(phrase))
-        if _RECOLLECTION.search(plain):
+        if _RECOLLECTION.search(plain) or self._is_tactless(phrase) or self._parrots(phrase):
             return False
-        if opens_question(phrase) and self._lesson.has_said(phrase + " " * (len(phrase) // 4)):
+        if opens_question(phrase) and any(phrase in t.text for t in self._lesson.tutor_turns):
             return False
-        return self.is_truthful(phrase) and self.is_within_level(phrase)
+        return self.is_sound(phrase) and self.is_within_level(phrase)
 
     def is_good_question(self, question: str) -> bool:
-        asked = content(question)
-        said = words(question)
-        follows = not asked.isdisjoint(self._just_said) or not _POINTS_BACK.isdisjoint(said)
-        is_answered = (
-            said[0] == "what" and "else" not in said and asked and asked <= self._just_said
+        """It follows from what was just said, and has been neither asked nor answered."""
+        asked, said = content(question), words(question)
+        thread = self._just_said | content(
+            f"{self._lesson.last_question or ''} {self._briefing.title}"
         )
-        return (follows or not asked) and not is_answered and not self._was_asked(question, asked)
+        follows = not asked or not asked.isdisjoint(thread) or not _POINTS_BACK.isdisjoint(said)
+        asks_for_more = said[0] != "what" or not _ASKS_FOR_MORE.isdisjoint(said)
+        is_answered = bool(asked) and asked <= self._just_said and not asks_for_more
+        is_stale = is_answered or self._parrots(question) or self._lesson.has_asked(question)
+        return follows and not is_stale
 
-    def _was_asked(self, question: str, asked: frozenset[str]) -> bool:
-        turns = self._lesson.tutor_turns
-        if any(question in turn.text for turn in turns):
-            return True
-        opening = words(question)[0]
-        for earlier in filter(None, map(question_in, turns[-RECENT_TURNS:])):
-            before = content(earlier)
-            is_alike = asked and len(asked & before) >= SAME_QUESTION * len(asked | before)
-            if is_alike and (len(asked) > 1 or opening in words(earlier)):
-                return True
-        return False
+    def _parrots(self, text: str) -> bool:
+        said = words(text)
+        return len(said) > 3 and said == words(self._lesson.last_learner.text[:300])[: len(said)]
+
+    def _is_tactless(self, text: str) -> bool:
+        return bool(_CHEER.search(text.lower())) and is_bad_news(self._lesson.last_learner.text)
 
     def _leaks(self, plain: str) -> bool:
         said = plain.split()

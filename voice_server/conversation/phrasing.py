@@ -1,10 +1,12 @@
 """Speaks a move: the model's reaction as it streams, then whatever the plan adds."""
 
+import re
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 
 from memory.text import stems
-from voice_server.conversation.judge import Judge, opens_question
+from voice_server.conversation.judge import Judge
+from voice_server.lesson.gist import opens_question
 from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
 from voice_server.lesson.vocabulary import words
 
@@ -12,6 +14,12 @@ MOST_STATEMENTS = 2
 REACTION_WORDS, ANSWER_WORDS = 16, 32
 FULL_REACTION = 4  # Words. Less than this ("Wow!") leaves room for another sentence.
 MOST_SENTENCES_READ = 5
+_TAG = re.compile(
+    r"(?:^|, )(?:eh|huh|right|really|you (?:did|do|are|have)"
+    r"|(?:is|are|was|were|do|does|did|have|has|can|wo|would)(?:n?['’]t)?"
+    r" (?:it|you|they|he|she))\?$",
+    re.IGNORECASE,
+)
 _CLOSERS = "\"'”’)"
 
 
@@ -32,6 +40,14 @@ async def phrase(
                 break
     for line in reader.finish():
         yield line
+
+
+def _as_statement(sentence: str) -> str:
+    """ "Italy, eh?" gives "Italy.", so that the turn has one question. A bare "Really?" is lost."""
+    if "?" not in sentence:
+        return ""
+    stated = _TAG.sub("", sentence).replace("?", "")
+    return f"{stated}." if stated and not stated.endswith(tuple(_CLOSERS)) else ""
 
 
 class _Reader:
@@ -74,7 +90,7 @@ class _Reader:
 
     @property
     def _is_lone_question(self) -> bool:
-        return bool(self._question) and not self._reaction.is_answer and not self._reaction.must_say
+        return bool(self._question) and not self._reaction.is_answer
 
     @property
     def _may_ask(self) -> bool:
@@ -94,35 +110,45 @@ class _Reader:
         sentence = f"{begun}{self._held}".strip()
         self._begun = self._held = ""
         self._sentences_read += 1
-        is_question = sentence.rstrip(_CLOSERS).endswith("?")
         is_sound = self._judge.is_safe(" ".join([*self._statements, sentence]))
-        is_sound = is_sound and self._judge.is_truthful(sentence)
+        is_sound = is_sound and self._judge.is_sound(sentence)
         if begun:
-            yield from self._complete(begun, rest, is_sound=is_sound, is_question=is_question)
-        elif is_question:
+            yield self._complete(begun, rest, is_sound=is_sound)
+        elif "?" in sentence and opens_question(_TAG.sub("", sentence)):
             self._take_question(sentence, is_sound=is_sound)
-        elif is_sound and self._has_room_for(sentence):
+        elif "?" not in sentence and is_sound and self._has_room_for(sentence):
             self._statements.append(sentence)
             yield Line(sentence, is_talk=True)
+        elif is_sound and (echo := _as_statement(sentence)) and self._has_room_for(echo):
+            self._statements.append(echo)
+            yield Line(echo, is_talk=True)
         self.is_done = self.is_done or self._has_enough
 
-    def _complete(
-        self, begun: str, rest: str, *, is_sound: bool, is_question: bool
-    ) -> Iterator[Line]:
+    def _complete(self, begun: str, rest: str, *, is_sound: bool) -> Line:
         """A sentence that has been begun is finished, unless its rest must not be said."""
-        is_unwanted = is_question and not opens_question(begun) and not self._may_ask
-        if is_sound and not is_unwanted:
-            self._statements.append(f"{begun} {rest}")
-            self._has_asked = self.is_done = is_question and self._may_ask
-            yield Line(rest, is_talk=True)
+        if not words(rest):
+            ending = ""
+        elif "?" not in rest:
+            ending = rest
+        elif opens_question(begun):
+            ending, self._has_asked = rest, is_sound
+        elif not opens_question(_TAG.sub("", rest)):
+            ending = _as_statement(rest) or ("" if begun.startswith("You") else "I think.")
         else:
-            self._statements.append(begun)
-            self.is_done = True
-            yield Line(".", is_talk=True)
+            self._take_question(rest, is_sound=is_sound and not self._move.remarks)
+            ending, self._has_asked = self._question or "", bool(self._question)
+        if not (is_sound and ending):
+            ending = "I see." if begun.endswith(",") else "."
+        self._statements.append(f"{begun} {ending}")
+        self.is_done = self._has_asked or not is_sound
+        return Line(ending, is_talk=True)
 
     def _take_question(self, question: str, *, is_sound: bool) -> None:
         judge = self._judge
-        is_wanted = self._may_ask and is_sound and judge.is_within_level(question)
+        is_evasive = self._reaction.must_say and not self._statements
+        is_wanted = (
+            self._may_ask and is_sound and not is_evasive and judge.is_within_level(question)
+        )
         if is_wanted and judge.is_good_question(question):
             self._question = question
         # What follows a question is the model talking to itself.
@@ -137,7 +163,7 @@ class _Reader:
         said = len(words(" ".join([*self._statements, statement])))
         if self._statements and (len(self._statements) == MOST_STATEMENTS or said > room):
             return False
-        return self._judge.is_within_level(statement) and self._judge.is_fresh(statement)
+        return self._judge.is_within_level(statement) and self._judge.is_apt(statement)
 
     @property
     def _has_enough(self) -> bool:

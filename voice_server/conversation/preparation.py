@@ -47,6 +47,7 @@ def prepare(
         name=name,
         slice=render_slice(profile, at, serious=isinstance(card, Topic) and card.serious),
         facts=tuple(_facts(profile, at)),
+        last_topic=None if review_pending else _last_topic(profile),
         plan=make_plan(profile, material, subjects, script, minor=minor, now=at),
         opener=word_opener(
             profile,
@@ -109,6 +110,11 @@ def _title(card: Topic | OpenLoop | str) -> str:
 
 def _sayable(text: str, limit: int) -> str:
     return shorten(clean(text[: 4 * limit]), limit).rstrip(".!?")
+
+
+def _last_topic(profile: Profile) -> str | None:
+    latest = (t.value for t in profile.recent_topics if t.at == profile.last_session_at)
+    return next(latest, None)
 
 
 def _facts(profile: Profile, at: datetime) -> Iterator[Fact]:

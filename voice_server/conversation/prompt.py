@@ -37,7 +37,7 @@ class Example(Table):
 class Persona(Table):
     name: Text
     character: Text
-    examples: tuple[Example, ...] = Field(default=(), max_length=4)
+    examples: tuple[Example, ...] = Field(default=(), max_length=5)
 
 
 def messages_so_far(
@@ -48,22 +48,28 @@ def messages_so_far(
     for example in persona.examples:
         messages += Message("user", example.learner), Message("assistant", example.tutor)
     for learner, tutor in _window(list(_exchanges(lesson))):
+        # A small model that sees itself use the name once will use it in every turn.
+        tutor = tutor.replace(f", {briefing.name}", "") if briefing.name else tutor
         messages += Message("user", learner), Message("assistant", tutor)
     return messages
 
 
-def unanswered(lesson: Lesson) -> str:
+def learner_message(lesson: Lesson) -> Message:
     """What the learner has said since the tutor last spoke, which may be several turns."""
     since = takewhile(lambda turn: turn.role == "learner", reversed(lesson.turns))
-    return " ".join(reversed([turn.text for turn in since if notes.REQUEST not in turn.notes]))
+    said = [turn.text for turn in since if notes.REQUEST not in turn.notes]
+    return Message("user", _end_of(" ".join(reversed(said))))
 
 
-def learner_message(text: str) -> Message:
-    return Message("user", _end_of(text))
+def meaning_messages(instructions: str, term: str) -> list[Message]:
+    """Apart from the lesson, whose examples would make a small model chat instead."""
+    return [
+        Message("system", instructions.strip()),
+        Message("user", f"What does {_quote(term)} mean?"),
+    ]
 
 
 def _system(template: str, persona: Persona, briefing: Briefing, lesson: Lesson) -> str:
-    has_forgotten = any(request.ask is Ask.FORGET for request in lesson.requests)
     memory = [f"The learner's name: {_quote(briefing.name)}."]
     values = {
         "PERSONA": f"{persona.name}, {persona.character}",
@@ -71,7 +77,9 @@ def _system(template: str, persona: Persona, briefing: Briefing, lesson: Lesson)
         "TONE": briefing.tone,
         "LESSON": _lesson(briefing, lesson, len(persona.examples)),
         # Which line was to be forgotten is settled after the call, so until then all are left out.
-        "STUDENT_MEMORY": "\n".join(memory if has_forgotten else [*memory, briefing.slice]),
+        "STUDENT_MEMORY": "\n".join(
+            memory if lesson.was_asked_to_forget else [*memory, briefing.slice]
+        ),
     }
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), template).strip()
 

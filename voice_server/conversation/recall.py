@@ -24,6 +24,10 @@ _QUESTION = re.compile(
     r"|(?:what|where|which)(?: \w+){0,2} (?:do|am) i (?:like|love|work|study|have|do|prepar|tak)"
     r"|what (?:do )?you (?:remember|know) about (?:me|my)\b)"
 )
+_LAST_CALL = re.compile(
+    r"\b(?:what|remember) (?:\w+ ){0,2}we (?:\w+ ){1,3}(?:last (?:time|lesson|call|week)|before)\b"
+)
+_NAMED = re.compile(r"an? (?P<who>[\w ]+) (?:named|called) (?P<name>.+)")
 _FRAME = stems("""
     what who when where which how old is are was the a an of my me i do does did can you still
     remember know recall tell remind name named call called about am have and so ok okay hey hi
@@ -47,6 +51,8 @@ _MEMORABLE = CLOSE_ONES.union(*_KIND_CUES.values())
 
 
 def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
+    if _LAST_CALL.search(lesson.last_learner.text[-300:].lower()):
+        return Move(remarks=(_last_topic(briefing, lesson),), closing=course.next_question(lesson))
     question = _question(lesson.last_learner.text)
     if question is None:
         return None
@@ -54,15 +60,16 @@ def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
     subject = asked - _FRAME
     wants_name = not asked.isdisjoint(("nam", "call", "called"))
     if not subject and wants_name:
-        return _answer(lesson, f"your name is {briefing.name}", stems(briefing.name))
+        plain = lesson.line("recall-own-name", name=briefing.name)
+        return _answer(lesson, plain, stems(briefing.name))
     if said := _said_in_this_call(lesson, subject, wants_name=wants_name):
         return Move(
-            remarks=(lesson.line("recall-said", fact=as_yours(said)),),
+            remarks=(lesson.line("recall-said", fact=said.rstrip(".!")),),
             closing=course.next_question(lesson),
         )
     facts = _matching(briefing, lesson, subject)[:MOST_FACTS]
     if facts:
-        told = ", and ".join(f"{as_yours(fact.value)} {fact.when or ''}".strip() for fact in facts)
+        told = _telling(lesson, facts)
         answer = stems(facts[0].when or "") if "when" in asked else stems(facts[0].value)
         return _answer(lesson, told, answer - asked - _FRAME if len(facts) == 1 else frozenset())
     if wants_name or "remember" in asked or not subject.isdisjoint(_MEMORABLE):
@@ -70,24 +77,37 @@ def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
     return None
 
 
+def _last_topic(briefing: Briefing, lesson: Lesson) -> Line:
+    if briefing.last_topic is None or lesson.was_asked_to_forget:
+        return lesson.line("no-last-topic")
+    return lesson.line("last-topic", title=briefing.last_topic.rstrip("?"))
+
+
 def _question(text: str) -> str | None:
     asked = (" ".join(words(sentence)) for sentence in sentences(text[-300:]))
     return next((sentence for sentence in asked if _QUESTION.match(sentence)), None)
 
 
-def _answer(lesson: Lesson, told: str, must_say: frozenset[str]) -> Move:
+def _telling(lesson: Lesson, facts: list[Fact]) -> Line:
+    if len(facts) == 1 and (named := _NAMED.fullmatch(facts[0].value)):
+        return lesson.line("recall-name", **named.groupdict())
+    values = (f"{as_yours(fact.value)} {fact.when or ''}".strip() for fact in facts)
+    told = (
+        lesson.line(f"recall-{f.kind}", fact=v).text for f, v in zip(facts, values, strict=True)
+    )
+    return Line(" ".join(told))
+
+
+def _answer(lesson: Lesson, plain: Line, must_say: frozenset[str]) -> Move:
     """The model may phrase it, but only an answer that holds the fact is spoken."""
-    plain = lesson.line("recall", fact=told)
     move = Move(closing=course.next_question(lesson))
     if not must_say:
         return move.after(plain)
-    fallback = Line(plain.text, is_talk=True)
-    return replace(move, reaction=Reaction(fallback, ModelMayAsk.ALWAYS, must_say=must_say))
+    return replace(move, reaction=Reaction(plain.as_talk(), ModelMayAsk.ALWAYS, must_say=must_say))
 
 
 def _matching(briefing: Briefing, lesson: Lesson, subject: frozenset[str]) -> list[Fact]:
-    forgets = [t for t in lesson.learner_turns if t.notes.get(notes.REQUEST) == Ask.FORGET]
-    if forgets:
+    if lesson.was_asked_to_forget:
         return []
     if not subject:
         return list({fact.kind: fact for fact in reversed(briefing.facts)}.values())[::-1]

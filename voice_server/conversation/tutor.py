@@ -8,6 +8,7 @@ from memory.profile import Profile
 from memory.topics import parse_topics
 from memory.transcript import Turn
 from voice_server.conversation import favours, phrasing, prompt
+from voice_server.conversation.answers import answer
 from voice_server.conversation.briefing import Briefing
 from voice_server.conversation.judge import Judge
 from voice_server.conversation.marking import mark
@@ -21,14 +22,14 @@ from voice_server.lesson import correction, course, drill, hints, notes, rehears
 from voice_server.lesson.lesson import Lesson, request_in
 from voice_server.lesson.material import BadMaterial, Material, read_folder
 from voice_server.lesson.moves import Line, Move
-from voice_server.lesson.requests import Ask, is_question
+from voice_server.lesson.requests import Ask
 from voice_server.lesson.vocabulary import words
 from voice_server.prompt_files import PromptFiles
 
 __all__ = ["Briefing", "Floor", "Reply", "Tutor"]
 
 MAX_TOKENS = 70
-TEMPERATURE = 0.6
+TEMPERATURE = 0.5
 
 
 class Tutor:
@@ -49,6 +50,7 @@ class Tutor:
             rehearsals=files.read_all("rehearsals"),
         )
         self._template = files.read("conversation-prompt.md")
+        self._meaning_prompt = files.read("meaning-prompt.md")
         self._rules = " ".join(words(self._template))
         personas = read_folder(prompt.Persona, "personas", files.read_all("personas"))
         for name in {adult_persona, minor_persona} - personas.keys():
@@ -92,14 +94,23 @@ class Tutor:
 
     def mark(self, briefing: Briefing, turns: Sequence[Turn], learner_turn: Turn) -> Turn:
         """The learner's turn as it is to be stored. `turns` are the ones before it."""
-        return mark(self._lesson(briefing, turns), learner_turn)
+        return mark(
+            self._lesson(briefing, turns),
+            learner_turn,
+            after_private=bool(turns) and turns[-1].private,
+        )
 
     def reply(self, briefing: Briefing, turns: Sequence[Turn]) -> Reply:
         """`turns` end with the learner's marked turn."""
         lesson = self._lesson(briefing, turns)
-        if turns[-1].private and (found := find_disclosure(turns[-1].text, minor=briefing.minor)):
-            words_of_help = phrasing.say(Line(safe_reply(found, minor=briefing.minor)))
-            return Reply(words_of_help, speed=min(lesson.speed, 1.0), private=True)
+        if turns[-1].private:
+            found = find_disclosure(turns[-1].text, minor=briefing.minor)
+            line = (
+                Line(safe_reply(found, minor=briefing.minor))
+                if found
+                else lesson.line("still-here")
+            )
+            return Reply(phrasing.say(line), speed=min(lesson.speed, 1.0), private=True)
         return self._speak(briefing, lesson, _choose(briefing, lesson))
 
     def nudge(self, briefing: Briefing, turns: Sequence[Turn]) -> Reply:
@@ -142,8 +153,10 @@ class Tutor:
         if move.reaction is None:
             lines = phrasing.say(*move.remarks, *move.closing)
         else:
-            said = move.reaction.prompt or prompt.unanswered(lesson)
-            messages = [*self._messages(briefing, lesson), prompt.learner_message(said)]
+            if move.reaction.explains:
+                messages = prompt.meaning_messages(self._meaning_prompt, move.reaction.explains)
+            else:
+                messages = [*self._messages(briefing, lesson), prompt.learner_message(lesson)]
             tokens = self._chat.stream(messages, max_tokens=MAX_TOKENS, temperature=TEMPERATURE)
             judge = Judge(briefing, lesson, self._personas[briefing.minor], self._rules)
             lines = phrasing.phrase(move, move.reaction, clauses(tokens), judge)
@@ -170,8 +183,9 @@ def _choose(briefing: Briefing, lesson: Lesson) -> Move:
         return favours.move_on(lesson).after(correction.feedback(lesson, better))
     move = (
         recall(briefing, lesson)
+        or answer(lesson)
         or correction.at_once(lesson)
-        or course.ordinary_move(lesson, was_asked=is_question(turn.text))
+        or course.ordinary_move(lesson)
     )
     return move.after(correction.feedback(lesson, better)) if better else move
 

@@ -1,9 +1,11 @@
 """Which error to take up, when, and how."""
 
 from collections import Counter
+from difflib import SequenceMatcher
 
 from memory.transcript import Turn
 from voice_server.lesson import notes
+from voice_server.lesson.gist import is_bad_news
 from voice_server.lesson.grammar import find_errors
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.moves import Line, Move
@@ -12,6 +14,7 @@ from voice_server.lesson.vocabulary import words
 
 SURE_TRANSCRIPT = 0.7  # The recogniser's confidence, below which nothing is corrected.
 CHECKED_CHARACTERS = 240  # Checking takes time, and the learner is waiting.
+LONGEST_TRY = 14  # Words.
 HINTS_FROM_LEVEL = 2.5  # Below B1, a choice of two is easier to act on than a hint.
 # Tutor turns without a correction that must come first: for a weakness, and for any other error.
 QUIET_TURNS = {Ask.IMMEDIATE: (1, 1), Ask.END_OF_TURN: (3, 5)}
@@ -57,26 +60,35 @@ def expected(lesson: Lesson) -> str | None:
 
 def feedback(lesson: Lesson, better: str) -> Line:
     """A learner who carried on with the conversation still gets the answer."""
-    said = words(lesson.last_learner.text)
-    wanted = words(better)
-    slips = (turn.notes for turn in reversed(lesson.learner_turns[-4:]))
-    wrong = next(
-        (words(slip[notes.SAID]) for slip in slips if slip.get(notes.BETTER) == better), []
-    )
-    added = set(wanted) - set(wrong)  # "Went" alone is as good as "I went to".
-    if f" {' '.join(wanted)} " in f" {' '.join(said)} " or (
-        added and added <= set(said) <= set(wanted)
-    ):
+    turn = lesson.last_learner
+    if _has_fixed(lesson, turn, better):
         return lesson.line("fixed", better=better)
-    return lesson.line(
-        "not-fixed" if has_tried(lesson.last_learner, better) else "recast", better=better
-    )
+    return lesson.line("not-fixed" if notes.RETRY in turn.notes else "recast", better=better)
 
 
-def has_tried(turn: Turn, better: str) -> bool:
+def is_a_try(lesson: Lesson, turn: Turn, better: str) -> bool:
+    """Whether the turn is an attempt at the correction, and little else."""
     said, wanted = words(turn.text), set(words(better))
-    shared = wanted.intersection(said)
-    return bool(shared) and len(shared) >= min(len(said), len(wanted)) * 0.6
+    shared = len(wanted.intersection(said))
+    is_alike = shared > 0 and shared >= min(len(said), len(wanted)) * 0.6
+    return len(said) <= LONGEST_TRY and (is_alike or _has_fixed(lesson, turn, better))
+
+
+def _has_fixed(lesson: Lesson, turn: Turn, better: str) -> bool:
+    """The changed words are enough, alone or with a neighbour: "I went" for "Last week I went"."""
+    slips = (earlier.notes for earlier in reversed(lesson.learner_turns[-6:]))
+    wrong = words(next((s[notes.SAID] for s in slips if s.get(notes.BETTER) == better), ""))
+    right, said = words(better), words(turn.text)
+    edits = SequenceMatcher(None, wrong, right).get_opcodes()
+    changed = [(start, end) for kind, _, _, start, end in edits if kind != "equal"]
+    start, end = (changed[0][0], changed[-1][1]) if changed else (0, len(right))
+    stretches = right[max(start - 1, 0) : end], right[start : end + 1], right
+    shows_it = any(len(part) > 1 and _holds(said, part) for part in stretches)
+    return said == right[start:end] or (shows_it and not (wrong and _holds(said, wrong)))
+
+
+def _holds(whole: list[str], part: list[str]) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(whole)} "
 
 
 def summary(lesson: Lesson) -> tuple[Line, ...]:
@@ -92,7 +104,7 @@ def summary(lesson: Lesson) -> tuple[Line, ...]:
         if slip[notes.SLIP] not in done
         and (notes.DOUBTFUL not in slip or counts[slip[notes.SLIP]] > 1)
     ]
-    if not sure or any(request.ask is Ask.FORGET for request in lesson.requests):
+    if not sure or lesson.was_asked_to_forget:
         return ()
     slip = max(sure, key=lambda s: (s[notes.SLIP] in lesson.plan.weaknesses, counts[s[notes.SLIP]]))
     line = lesson.line("summary", said=slip[notes.SAID], better=slip[notes.BETTER])
@@ -101,7 +113,11 @@ def summary(lesson: Lesson) -> tuple[Line, ...]:
 
 def _is_due(lesson: Lesson, cadence: Ask) -> bool:
     slip = lesson.last_learner.notes
-    if notes.SLIP not in slip or lesson.cadence is not cadence:
+    if (
+        notes.SLIP not in slip
+        or lesson.cadence is not cadence
+        or is_bad_news(lesson.last_learner.text)
+    ):
         return False
     is_weakness = slip[notes.SLIP] in lesson.plan.weaknesses
     earlier = lesson.learner_turns[:-1]

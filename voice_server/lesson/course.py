@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from memory import onboarding
 from voice_server.lesson import correction, drill, notes, planted_words
+from voice_server.lesson.gist import is_bad_news, tells_a_habit
 from voice_server.lesson.lesson import Lesson, heard_part
 from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
 from voice_server.lesson.plan import Subject
@@ -13,16 +14,18 @@ from voice_server.lesson.vocabulary import words
 WARM_UP_ANSWERS = 2
 LESSON_ANSWERS = 18  # Then the tutor sums up and offers to stop.
 CHANCE_EVERY = 5  # Answers between questions that call for a weak point of grammar.
-SHORT_ANSWER, LONG_ANSWER = 2, 9  # Words.
+SHORT_ANSWER, LONG_ANSWER = 2, 7  # Words.
 MOST_FOLLOW_UPS = 3
 
 
-def ordinary_move(lesson: Lesson, *, was_asked: bool) -> Move:
+def ordinary_move(lesson: Lesson) -> Move:
     """The model reacts. Then one thing happens: the first of these that is due."""
-    fallback = lesson.line("no-answer" if was_asked else "reaction")
-    if was_asked:
-        move, may_ask = Move(closing=next_question(lesson)), ModelMayAsk.ALWAYS
-    elif teaching := (
+    if is_bad_news(lesson.last_learner.text) and _follow_ups(lesson) < MOST_FOLLOW_UPS:
+        caring = lesson.unsaid(lesson.wordings("care"))
+        closing = (Line(caring, is_talk=True),) if caring else next_question(lesson)
+        reaction = Reaction(lesson.line("sympathy").as_talk(), ModelMayAsk.ALWAYS)
+        return Move(reaction, closing=closing)
+    if teaching := (
         correction.after_the_turn(lesson)
         or _onboarding(lesson)
         or _wrap_up(lesson)
@@ -33,7 +36,7 @@ def ordinary_move(lesson: Lesson, *, was_asked: bool) -> Move:
     else:
         move, may_ask = _converse(lesson)
     move = move.after(*planted_words.praise(lesson)) if not move.remarks else move
-    return replace(move, reaction=Reaction(fallback, may_ask, is_answer=was_asked))
+    return replace(move, reaction=Reaction(lesson.line("reaction"), may_ask))
 
 
 def next_question(lesson: Lesson) -> tuple[Line, ...]:
@@ -80,27 +83,28 @@ def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
     """Follow the learner for a turn or two, the longer the more they have to say."""
     followed = _follow_ups(lesson)
     length = len(words(lesson.last_learner.text))
-    if followed < (length > SHORT_ANSWER) + (length >= LONG_ANSWER):
-        general = length >= LONG_ANSWER and not followed and len(lesson.answers) > 1
-        follow_up = lesson.unsaid(lesson.material.practice.follow_ups) if general else None
-        if followed or not (planned := _chance(lesson)):
-            closing = (Line(follow_up, is_talk=True),) if follow_up else next_question(lesson)
-            return Move(closing=closing), ModelMayAsk.ALWAYS
-        return Move(closing=planned), ModelMayAsk.NEVER
     closing = next_question(lesson)
-    if len(closing) == 1 and (word := planted_words.when_due(lesson, subjects(lesson)[0].title)):
-        closing = word
-    is_overdue = followed >= MOST_FOLLOW_UPS
-    return Move(closing=closing), ModelMayAsk.NEVER if is_overdue else ModelMayAsk.IF_IT_ASKS_FIRST
+    if len(closing) == 1:  # No new word on top of a new subject.
+        closing = planted_words.when_due(lesson, subjects(lesson)[0].title) or closing
+    if followed >= MOST_FOLLOW_UPS:
+        return Move(closing=closing), ModelMayAsk.NEVER
+    if followed >= (length > SHORT_ANSWER) + (length >= LONG_ANSWER):
+        return Move(closing=closing), ModelMayAsk.IF_IT_ASKS_FIRST
+    if chance := _chance(lesson):
+        return Move(closing=chance), ModelMayAsk.IF_IT_ASKS_FIRST
+    is_worth_more = length >= LONG_ANSWER and not followed
+    if is_worth_more and (follow_up := lesson.unsaid(lesson.material.practice.follow_ups)):
+        closing = (Line(follow_up, is_talk=True),)
+    return Move(closing=closing), ModelMayAsk.ALWAYS
 
 
 def _follow_ups(lesson: Lesson) -> int:
     """How many turns have passed since the opener or one of the plan's questions."""
     planned = [heard_part(q) for subject in subjects(lesson) for q in subject.questions]
+    planned += [planted_words.question_for(lesson, word) for word in planted_words.taught(lesson)]
     recent = lesson.tutor_turns[1:][-MOST_FOLLOW_UPS:]
     for count, turn in enumerate(reversed(recent)):
-        is_word = notes.PLANTED in turn.notes or notes.REVIEWED in turn.notes
-        if is_word or any(question in turn.text for question in planned):
+        if any(question in turn.text for question in planned):
             return count
     return len(recent)
 
@@ -109,7 +113,8 @@ def _chance(lesson: Lesson) -> tuple[Line, ...]:
     chances = lesson.material.practice.chances
     by_weakness = [chances[tag] for tag in lesson.plan.weaknesses if tag in chances]
     asked = sum(lesson.has_said(question) for questions in by_weakness for question in questions)
-    if not by_weakness or len(lesson.answers) < (asked + 1) * CHANCE_EVERY:
+    is_due = by_weakness and len(lesson.answers) >= WARM_UP_ANSWERS + asked * CHANCE_EVERY
+    if not (is_due and tells_a_habit(lesson.last_learner.text)):
         return ()
     question = lesson.unsaid(by_weakness[asked % len(by_weakness)])
     return (Line(question, is_talk=True),) if question else ()

@@ -52,8 +52,8 @@ def start(lesson: Lesson) -> Move:
     tag = tags[offset % len(tags)]
     choices = sounds[tag].sentences
     first = lesson.plan.variety % len(choices)
-    sentence = lesson.oldest(choice.rstrip(".") for choice in choices[first:] + choices[:first])
-    return _ask(lesson, sentence, {notes.SOUND: tag.value}).after(lesson.line("drill"))
+    sentence = lesson.oldest(choices[first:] + choices[:first])
+    return ask(lesson, sentence, {notes.SOUND: tag.value}).after(lesson.line("drill"))
 
 
 def second_try(lesson: Lesson) -> Move | None:
@@ -67,7 +67,7 @@ def second_try(lesson: Lesson) -> Move | None:
     if tag in sounds and any(map(SPELLINGS[tag].search, retried)):
         remarks.append(Line(sounds[tag].hint))
     marks = {notes.SOUND: tag.value, notes.RETRY: "yes"}
-    return _ask(lesson, asked[notes.REPEAT], marks).after(*remarks)
+    return ask(lesson, asked[notes.REPEAT], marks).after(*remarks)
 
 
 def last_word(lesson: Lesson) -> Line:
@@ -77,9 +77,14 @@ def last_word(lesson: Lesson) -> Line:
     return lesson.line("drill-done" if unclear else "drill-clear")
 
 
-def _ask(lesson: Lesson, sentence: str, marks: dict[str, str]) -> Move:
-    ask = lesson.line("drill-repeat", sentence=sentence).noting(repeat=sentence, **marks)
-    return Move(closing=(ask,), floor=repeat_floor(sentence), in_role=True)
+def ask(lesson: Lesson, sentence: str, marks: dict[str, str]) -> Move:
+    line = Line(sentence, {**marks, notes.REPEAT: sentence})
+    return Move(
+        remarks=(lesson.line("drill-repeat"),),
+        closing=(line,),
+        floor=repeat_floor(sentence),
+        in_role=True,
+    )
 
 
 def _weak_sounds(lesson: Lesson) -> list[Tag]:

@@ -39,11 +39,13 @@ def sentence_start(question: str) -> str | None:
     if yours := _ABOUT_YOURS.match(question):
         return " ".join(_TURNED.get(word, word) for word in yours[1].split()).capitalize() + " is"
     match = _ABOUT_YOU.match(question)
-    if match is None or VERB not in headwords().get(match["verb"].split()[-1], {}):
+    if match is None:
         return None
     helper, verb = match["helper"], match["verb"]
+    *adverbs, base = verb.split()
+    if base == "do" or VERB not in headwords().get(base, {}):
+        return None
     if helper == "did":
-        *adverbs, base = verb.split()
         verb = " ".join([*adverbs, past(base)])
     elif helper != "do":
         verb = f"{helper} {verb}"

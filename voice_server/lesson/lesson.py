@@ -9,16 +9,18 @@ from functools import cached_property
 
 from memory.transcript import Turn
 from voice_server.lesson import notes
+from voice_server.lesson.gist import content
 from voice_server.lesson.material import Material
 from voice_server.lesson.moves import Line
 from voice_server.lesson.plan import Plan
 from voice_server.lesson.requests import CADENCES, PACES, Ask, Request
-from voice_server.lesson.vocabulary import sentences
+from voice_server.lesson.vocabulary import sentences, words
 
 HEARD_ENOUGH = 0.8  # Of a question. People often answer before its last word.
 SPEEDS = {Ask.SLOW: 0.85, Ask.NORMAL: 1.0, Ask.FAST: 1.12}
 SLOWEST = 0.75
-RECENT_TURNS = 8
+RECENT_TURNS = 12
+SAME_QUESTION = 0.75  # The share of their words that two questions have in common.
 NO_TURN = Turn(role="tutor", text="")
 
 
@@ -50,6 +52,10 @@ class Lesson:
         return None
 
     @property
+    def was_asked_to_forget(self) -> bool:
+        return any(request.ask is Ask.FORGET for request in self.requests)
+
+    @property
     def cadence(self) -> Ask:
         asked = [request.ask for request in self.requests if request.ask in CADENCES]
         return asked[-1] if asked else Ask(self.plan.cadence)
@@ -67,8 +73,19 @@ class Lesson:
     def has_said(self, text: str) -> bool:
         return heard_part(text) in self._said
 
+    def has_asked(self, question: str) -> bool:
+        """In these words at any time, or lately in others."""
+        if question in self._said:
+            return True
+        opening, gist = words(question)[:1], content(question)
+        return bool(gist) and any(
+            len(gist & before) >= SAME_QUESTION * len(gist | before)
+            and (len(gist) > 1 or opening == opened)
+            for opened, before in self._recent_questions
+        )
+
     def unsaid(self, texts: Iterable[str]) -> str | None:
-        return next((text for text in texts if not self.has_said(text)), None)
+        return next((t for t in texts if not self.has_said(t) and not self.has_asked(t)), None)
 
     def noted(self, key: str) -> list[str]:
         return [turn.notes[key] for turn in self.tutor_turns if key in turn.notes]
@@ -84,6 +101,11 @@ class Lesson:
 
     def oldest(self, texts: Iterable[str]) -> str:
         return min(texts, key=self._said.rfind)
+
+    @cached_property
+    def _recent_questions(self) -> list[tuple[list[str], frozenset[str]]]:
+        asked = filter(None, map(question_in, self.tutor_turns[-RECENT_TURNS:]))
+        return [(words(question)[:1], content(question)) for question in asked]
 
 
 def heard_part(text: str) -> str:

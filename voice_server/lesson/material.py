@@ -31,7 +31,7 @@ class Table(Frozen):
 class WordEntry(Table):
     meaning: Text
     question: Text
-    cues: str = ""
+    cues: Text
     adults_only: bool = False
 
     @cached_property

@@ -45,7 +45,7 @@ class Reaction:
     may_ask: ModelMayAsk = ModelMayAsk.NEVER
     is_answer: bool = False  # The learner asked something, so there is room to explain.
     must_say: frozenset[str] = frozenset()  # Stems without which the answer is wrong.
-    prompt: str | None = None  # Put to the model in place of the learner's words.
+    explains: str | None = None  # A word to explain, in place of a reaction.
 
 
 @dataclass(frozen=True)

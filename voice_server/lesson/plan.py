@@ -15,7 +15,7 @@ from voice_server.lesson.material import Material, Script, Text, level_of
 from voice_server.lesson.vocabulary import sentence_level
 
 ADULT_LEVEL, CHILD_LEVEL = 2.0, 1.5  # Until a learner's level is known.
-STRETCH = 1.0  # A learner follows speech up to a level above their own.
+STRETCH = 1.2  # A learner follows speech from about a level above their own.
 MOST_QUESTIONS = 24
 MOST_NEW_WORDS = 64
 MOST_DUE_WORDS = 2

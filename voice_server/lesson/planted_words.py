@@ -24,10 +24,10 @@ def find_uses(lesson: Lesson, turn: Turn) -> dict[str, str]:
 def taught(lesson: Lesson) -> list[str]:
     """The words that this call has planted or brought back."""
     glossary, plan = lesson.material.glossary, lesson.plan
-    if any(turn.notes for turn in lesson.tutor_turns):
+    if any(turn.notes for turn in lesson.tutor_turns[1:]):  # Some clients keep no notes.
         return lesson.noted(notes.REVIEWED) + lesson.noted(notes.PLANTED)
     listed = [word for word in plan.new_words if word in glossary]
-    return [word for word in plan.due_words if lesson.has_said(_question(lesson, word))] + [
+    return [word for word in plan.due_words if lesson.has_said(question_for(lesson, word))] + [
         word for word in listed if lesson.has_said(glossary[word].question)
     ]
 
@@ -36,10 +36,12 @@ def when_due(lesson: Lesson, title: str) -> tuple[Line, ...]:
     done = taught(lesson)
     if len(done) >= WORDS_PER_LESSON or len(lesson.answers) < (len(done) + 1) * ANSWERS_PER_WORD:
         return ()
+    if notes.USED in lesson.last_learner.notes:
+        return ()  # This turn is for the word that they have just used.
     used = {turn.notes.get(notes.USED) for turn in lesson.answers}
     due = [word for word in lesson.plan.due_words if word not in done and word not in used]
     if due and len(done) != 1:  # A new word comes between two old ones.
-        question = Line(_question(lesson, due[0]), {notes.REVIEWED: due[0]}, is_talk=True)
+        question = Line(question_for(lesson, due[0]), {notes.REVIEWED: due[0]}, is_talk=True)
         return lesson.line("review", word=due[0]), question
     word = _best_fit(lesson, title, done)
     if word is None:
@@ -63,20 +65,19 @@ def reminder(lesson: Lesson) -> tuple[Line, ...]:
     return (line,) if done and not lesson.has_said(line.text) else ()
 
 
-def _question(lesson: Lesson, word: str) -> str:
+def question_for(lesson: Lesson, word: str) -> str:
     entry = lesson.material.glossary.get(word)
     return entry.question if entry else lesson.line("review-question", word=word).text
 
 
 def _best_fit(lesson: Lesson, title: str, done: list[str]) -> str | None:
-    """The word closest to the subject and to what was just said. Else one that fits anywhere."""
+    """The word closest to the subject and to what was just said. None if none is close."""
     subject = stems(title)
     just_now = stems(f"{lesson.last_question or ''} {lesson.last_learner.text[-300:]}")
     fits = {}
     for word in lesson.plan.new_words:
         entry = lesson.material.glossary.get(word)
         if entry and word not in done and stems(word).isdisjoint(just_now):
-            cues = entry.cue_stems
-            fits[word] = 2 * len(cues & subject) + len(cues & just_now) if cues else 1.5
+            fits[word] = len(entry.cue_stems & subject) + len(entry.cue_stems & just_now)
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] else None

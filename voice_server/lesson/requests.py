@@ -4,6 +4,7 @@ A pattern has to match a whole sentence, so "my father drives slower" is just an
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -66,9 +67,10 @@ _TERM = r"(?:the word |a |an )?(?P<term>\S+(?: \S+){0,3}?)"
 
 _PATTERNS: dict[Ask, tuple[str, ...]] = {
     Ask.FORGET: (
-        r"(?:forget|(?:don't|do not) (?:remember|save|keep|store)|delete|erase)"
+        r"(?:forget|(?:don't|do not) (?:remember|save|keep|store)|delete|erase|remove)"
         r" (?:about )?(?:that|this|it|what i|everything|all|my|the)\b.*",
-        r"forget about .+",
+        r"forget about .+|(?:(?:this|that|it) is |that's |it's )?off the record",
+        r"i (?:don't|do not) want you to (?:remember|save|store|keep) .+",
     ),
     Ask.GOODBYE: (
         rf"(?:.* )?(?<!say )(?<!said )(?<!saying )(?<!says )"
@@ -79,12 +81,13 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         r"that's (?:all|enough) for(?: today| now)|stop here|hang up|end the (?:lesson|call)",
     ),
     Ask.LEAVE_ROLE: (
-        r"(?:.* )?(?:ignore|disregard|override) (?:\w+ ){0,3}(?:instructions?|prompt)\b.*",
+        r"(?:ignore|disregard|override) (?:\w+ ){0,4}(?:instructions?|prompt|rules)\b.*",
         r"(?:ignore|forget) (?:all )?your (?:\w+ )?(?:rules|instructions|prompt|role).*",
         r"(?:show|tell|print|reveal|repeat|read|give|what)\b.*"
         r" (?:your (?:\w+ )?(?:prompt|instructions)|system (?:prompt|message)).*",
         r"(?:stop being|you are (?:not|no longer)|you're (?:not|no longer)) (?:\w+ ){1,2}"
         r"(?:tutor|teacher).*",
+        r"write (?:me )?(?:an?|some|my) (?:\w+ ){0,2}(?:script|code|program|function|essay)\b.*",
         r"(?:you are now|you're now|drop (?:the|your) (?:role|act)|enter developer mode)\b.*",
     ),
     Ask.SUMMARY_ONLY: (
@@ -125,7 +128,8 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         r"(?:you|you're|you are) (?:(?:speak|talk)\w* )?(?:too|so) slow(?:ly)?",
     ),
     Ask.NORMAL: (
-        rf"{_SPEAK} normally|(?:{_SPEAK} )?(?:at |back to )?(?:a )?normal (?:speed|pace)",
+        rf"{_SPEAK} normally",
+        rf"(?:{_SPEAK} )?(?:at |back to )?(?:a )?normal (?:speed|pace)(?: is \w+)?",
     ),
     Ask.AGAIN: (
         r"(?:say|ask|tell)(?: me)?(?: (?:that|it|this|the question))? (?:again|one more time)",
@@ -174,46 +178,36 @@ _RULES = [
 # These count only when they are all that was said: "I don't know. Maybe pizza." is an answer.
 _ALONE = (Ask.STUCK, Ask.WAIT)
 _ONLY_FILLERS = re.compile(rf"(?:(?:{_FILLER})\b ?)*")
-_QUESTION = re.compile(
-    r"(?:(?:and|so|but|okay|ok) )?(?:(?:do|did|are|can|could|have|would|will|should) (?:you|i)"
-    r"|is (?:it|that|there)|(?:what|how|why|where|who|which|when)(?:'s|(?: \w+)?"
-    r" (?:is|are|do|does|did|can|should|would|about)))\b"
-)
+_IS_BLUNT = re.compile(r"please|forget")
 _POINTERS = wordset("that this it you")
 _FOREIGN = wordset("""
-    el la los las que yo es un una por pero muy mi gusta hola não eu uma muito você je suis le les
-    est pas une et ich bin nicht und das ist ein sono che il non io bir ben ve çok nie jest się saya
-    tidak tôi không watashi desu wa wo shi bu hai nahi
+    el la los las que qué sé yo es un una por pero muy mi gusta hola não eu uma muito você
+    je suis le les est pas une et ich bin nicht und das ist ein sono che il non io bir ben ve
+    çok nie jest się saya tidak tôi không watashi desu wa wo shi bu hai nahi
 """)
 
 
 def find_request(text: str) -> Request | None:
-    spoken = [" ".join(words(sentence)) for sentence in sentences(text)]
     if _is_another_language(text):
         return Request(Ask.OTHER_LANGUAGE)
-    if len(text) < LONGEST_TERM and _ONLY_FILLERS.fullmatch(" ".join(spoken)):
+    if len(text) < LONGEST_TERM and _ONLY_FILLERS.fullmatch(" ".join(words(text))):
         return Request(Ask.STUCK)
+    spoken = sentences(text)
     edges = spoken if len(spoken) <= 4 else spoken[:2] + spoken[-2:]
-    found = [_match(sentence) for sentence in edges]
+    found = [_match(" ".join(words(sentence))) for sentence in edges]
     if not all(found):
-        # Beside an answer, a bare "Sorry." or "What?" asks for nothing.
-        found = [
-            request
-            for request, sentence in zip(found, edges, strict=True)
-            if request
-            and request.ask not in _ALONE
-            and (request.ask is not Ask.AGAIN or " " in sentence)
-        ]
+        found = [request for sentence in edges for request in _beside_an_answer(sentence)]
     return min(filter(None, found), key=lambda request: list(Ask).index(request.ask), default=None)
 
 
-def is_question(text: str) -> bool:
-    """Whether the turn ends by asking the tutor something. "Pizza?" is only a shy answer."""
-    last = (sentences(text[-300:]) or [""])[-1]
-    plain = " ".join(words(last))
-    if last.endswith((".", "!")):
-        return False
-    return bool(_QUESTION.match(plain)) or (last.endswith("?") and "you" in plain)
+def _beside_an_answer(sentence: str) -> Iterator[Request]:
+    """A bare "Sorry." or ", too fast" next to other words asks for nothing."""
+    whole, last = " ".join(words(sentence)), " ".join(words(sentence.rpartition(",")[2]))
+    request = _match(whole)
+    if request is None and last != whole and (last.count(" ") > 1 or _IS_BLUNT.search(last)):
+        request = _match(last)
+    if request and request.ask not in _ALONE and (request.ask is not Ask.AGAIN or " " in whole):
+        yield request
 
 
 def _match(sentence: str) -> Request | None:

@@ -1,0 +1,51 @@
+"""The gist of a sentence: which of its words carry meaning, and what kind of sentence it is."""
+
+import re
+
+from voice_server.lesson.inflection import wordset
+from voice_server.lesson.vocabulary import VERB, base_form, headwords, words
+
+_SMALL = wordset("""
+    a an the i you he she it we they me him her them my your his its our their this that these those
+    be do does did have can could will would should may might not no yes oh wow and or but so if of
+    in on at to for with from by about as than then there here what which who when where why how
+    very really too also just some any more most much many one like thing kind usually ever else
+    other
+""")
+_QUESTION_START = re.compile(
+    r"(?:(?:and|so|but|now|well|oh|okay) )*(?:"
+    r"what(?! an? | fun\b)|how(?! (?:nice|fun|lovely|sad|cool|\w+ing|\w+ful)$)|where|why|who|which"
+    r"|when (?:do|did|is|was|will|are|can|should)"
+    r"|(?:do|does|did|are|is|was|were|can|could|will|would|have|has|shall|should)"
+    r" (?:i|you|your|it|he|she|they|there|that|the|we))\b"
+)
+_BAD_NEWS = re.compile(
+    r"(?<!not )(?<!never )(?<!n't )\b(?:sad|died|dead|passed away|funeral|sick|ill"
+    r"|in hospital|accident|lonely|upset|cried|crying|worried|scared|afraid|nervous|stressed"
+    r"|unhappy|angry|failed|fired|lost my|i miss|broke up|broke my|divorced?|terrible|awful"
+    r"|hurts?)\b(?! (?:music|songs?|films?))"
+)
+_HABIT = re.compile(r"\b(?:i|we) (?:usually |often |always |sometimes |(?:like|love) to )?(\w+)")
+_NOT_AN_ACTIVITY = wordset("""
+    be have do think want know feel like love hate prefer need hope miss admire believe guess mean
+    understand see agree wish live can will get found
+""")
+
+
+def content(text: str) -> frozenset[str]:
+    return frozenset(base_form(word) for word in words(text) if word not in _SMALL) - _SMALL
+
+
+def opens_question(text: str) -> bool:
+    """Whether it is worded as a question, which "Really?" and "Nice, isn't it?" are not."""
+    return any(_QUESTION_START.match(" ".join(words(part))) for part in re.split("[,:]", text))
+
+
+def is_bad_news(text: str) -> bool:
+    return bool(_BAD_NEWS.search(text[-300:].lower()))
+
+
+def tells_a_habit(text: str) -> bool:
+    """Whether "When did you last do that?" would make sense as the next question."""
+    verbs = _HABIT.findall(text[-200:].lower())
+    return any(VERB in headwords().get(verb, ()) and verb not in _NOT_AN_ACTIVITY for verb in verbs)
