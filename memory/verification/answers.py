@@ -4,6 +4,7 @@ import re
 
 from memory.verification.clauses import without_openers
 from memory.verification.lexicon import ANIMALS, EVENT, RELATIVES, singular
+from memory.verification.mentions import mentions
 from memory.verification.stance import ADVERB
 from memory.verification.text import cue, pattern
 
@@ -12,17 +13,27 @@ _YES = pattern(r"""
 _NO = pattern(r"(?:oh (?:, )?)?(?:no|nope|nah|not really|not any more|not now)\b")
 _ECHO = pattern(r"""
     (?:i (?:really )?(?:do|am|have|did)(?: not)?|(?:it|he|she) is|very much|a lot|so much|really
-    |not (?:really|any more|now)|i (?:like|love)(?: it| them)?(?: very much| a lot)?)?""")
+      |i do (?:too|indeed)|not (?:really|any more|now)
+      |i (?:like|love)(?: it| them)?(?: very much| a lot)?)?""")
 _EVASION = cue(r"""
     maybe|perhaps|not|no|nothing|none|never|pardon|sorry|what|why|how|thanks?|hello|bye|goodbye
     |secret|guess|later|depends|difficult|wait|good|fine|nice|right|see|same|again|please|\?
-    |anything|everything|something|special|question|next question|let|called|because|mine|me|both|either|all|first|second|cool|great|wow|\w{3,}ed""")
+    |anything|everything|something|special|question|next question|let
+    |^(\w{3,}ed|because|mine|me|both|either|all|first|second|cool|great|wow)""")
 _HAS_SUBJECT = cue(r"i|we|he|she|they|you|it|is|are|was|were|am|has|have|do|does|works|likes")
-_IT_IS = pattern(r"(?:it is|it will be|that is|they are|i think|probably|mostly|usually)(?: ,)? ")
+_IT_IS = pattern(
+    r"(?:it is|mine is|mine are|it will be|that is|they are|i think|probably|mostly"
+    r"|usually)(?: ,)? "
+)
 # "On weekends, ..." sets the scene for an answer, and is not one.
 _SETTING = pattern(r"""
-    ^(?:(?:(?:(?:in|on|during|at|every|last|this|once|twice) (?:\S+ ){0,3}?(?:time|weekends?|week|\w*days?|night|winter|summer|season|mornings?|evenings?)
-    |(?:after|before|besides) (?:\S+ ){0,2}\S+|\w+ly|sometimes|often|now) ,) ?)+""")
+    ^
+      (?:
+        (?:
+          (?:(?:in|on|during|at|every|last|this|once|twice) (?:\S+ ){0,3}?
+          (?:time|weekends?|week|\w*days?|night|winter|summer|season|mornings?|evenings?)
+          |for example|(?:after|before|besides) (?:\S+ ){0,2}\S+|\w+ly|sometimes|often
+          |now) ,) ?)+""")
 _THING = r"(?P<thing>[\w' -]{1,40}?)"
 _END = r"(?: (?:now|then|these days|at home|exactly|best|most|the most))?(?: ,.*| \?|$)"
 
@@ -37,22 +48,25 @@ _FRAMES = tuple(
         (r"what (?:is|are) (?P<thing>he|she|it|they) called", "{thing} is called {answer}"),
         (
             r"what do you do for (?:a living|work)"
-            r"|^(?:(?:so|and|then|ok|now|well|\S+ ,|,) )*what do you do(?: yourself| now)?(?: , \S+)? \?"
+            r"|^(?:(?:so|and|then|ok|now|well|\S+ ,|,) )*what do you do(?: yourself"
+            r"| now)?(?: , \S+)? \?"
             r"|what is your (?:job|occupation|profession)|what (?:kind of )?(?:work|job) do you",
             "my job is {answer}",
         ),
-        (rf"what does (?P<thing>your [\w ]{{1,20}}?|he|she) do\b", "{thing} works as {answer}"),
+        (r"what does (?P<thing>your [\w ]{1,20}?|he|she) do\b", "{thing} works as {answer}"),
         (r"where do you work|(?:who|which company) do you work for", "i work at {answer}"),
         (r"where do you (?:study|go to school)|(?:what|which) school", "i study at {answer}"),
         (r"(?:what|which) (?:\w+ )?(?:do|are) you (?:study|major)", "i study {answer}"),
         (r"(?:what|which) (?:grade|year) are you in", "i am in {answer} at school"),
         (
-            r"(?:what|how) .*(?:(?:free|spare) time|for fun|to relax)|(?:your|any) hobb(?:y|ies)",
+            r"(?:what|how) .*(?:(?:free|spare) time|for fun|to (?:relax|refresh|unwind))|(?:your"
+            r"|any)(?: other)? hobb(?:y|ies)",
             "my hobby is {answer}",
         ),
         (
             r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?!.* about)"
-            r"|(?:is|are) your (?:most )?favourite|have a favourite|what are you (?:into|interested in)",
+            r"|(?:is|are) your (?:most )?favourite|have a favourite|what are you (?:into"
+            r"|interested in)",
             "i like {answer}",
         ),
         (
@@ -66,7 +80,8 @@ _FRAMES = tuple(
         (
             r"(?:do you have|have you got) (?:any |a )?(?:pets?|animals|brothers|sisters|siblings"
             r"|children|kids)|(?:what|which) (?:kind of )?(?:pets?|animals?) do you have"
-            r"|who is in your family|^(?:and |so |, )*any (?:pets|siblings|children|kids)",
+            r"|you have (?:children|kids|pets|siblings)|about your family|who is in your family"
+            r"|^(?:and |so |, )*any (?:pets|siblings|children|kids)",
             "i have {answer}",
         ),
         (rf"what (?:kind|type|breed) of {_THING} (?:do you have|is)", "my {thing} is {answer}"),
@@ -79,7 +94,7 @@ _FRAMES = tuple(
 )
 _YES_OR_NO = pattern(rf"""
     (?:^|, |^(?:so|and|oh|then) )(?P<verb>do|are|have) you {ADVERB}(?P<rest>[^,?]{{1,60}}?)
-    (?: ,[^?]*)? \?$""")
+      (?: ,[^?]*)? \?$""")
 _HAS_ONE = pattern(r"do you have an? \w+ \?$")
 _YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
 _LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
@@ -107,12 +122,26 @@ def restate(question: str, answer: str) -> str:
     return _with_antecedent(question, body) or answer
 
 
+def is_a_list(sentence: str) -> bool:
+    """ "Mother, one sister and a cat." answers the question however late it comes."""
+    return not _HAS_SUBJECT.search(sentence) and len(mentions(sentence.rstrip(" .!"))) > 1
+
+
+def leads_up_to_an_answer(sentence: str) -> bool:
+    """ "Yes, I do." or "My job?" """
+    return sentence.endswith("?") or bool(_ECHO.fullmatch(without_openers(sentence.rstrip(" .!"))))
+
+
 def _confirmation(question: str, answer: str) -> str | None:
-    asked = _YES_OR_NO.search(question)
-    if not asked or cue("or|hobbies|free time|think|know|mean|want|remember|sure|ready").search(
-        asked["rest"]
-    ):
+    asked = _YES_OR_NO.search(
+        pattern(r"\byou (are|have)\b(?<!do you have)").sub(r"\1 you", question)
+    )
+    if not asked or cue(
+        "or|like to (hear|know|try|talk|continue|start)|hobbies|free time|think|know|mean|want|remember|sure|ready"
+    ).search(asked["rest"]):
         return None
+    if cue("have .* and").search(asked[0]):
+        return None  # "Yes" to "any brothers and sisters?" says neither.
     verb = {"do": "", "are": " am", "have": " have"}[asked["verb"].casefold()]
     rest = _from_the_learner(asked["rest"])
     if _NO.match(answer):

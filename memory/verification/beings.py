@@ -8,17 +8,20 @@ from typing import Literal
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
 from memory.verification.mentions import Mention, mentions
-from memory.verification.stance import ADVERB, Stance
+from memory.verification.stance import ADVERB, ONE_DAY, Stance
 from memory.verification.text import cue, pattern, word_set
 from memory.verification.words import FUNCTION_WORDS, stem, stems
 
 _NAME = r"(?P<name>[^\s,:;\"()]+(?: (?:, |and |, and )(?:(?-i:[A-Z])\S*|\S+(?=$| ,)))*)"
 _NAMING = pattern(rf"""
-    (?:\b(?:(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?|named|called|goes by
-    |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?|renamed?(?: \S+)?? to)
-    (?: now| actually| really| ,| ")*) {_NAME}""")
+    (?:\b
+        (?:(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?|named|called|goes by
+        |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
+        |renamed?(?: \S+)?? to)
+        (?: now| actually| really| ,| ")*) {_NAME}""")
 _BARE_NAME = pattern(
-    rf"(?:[,:(] |(?:(?:he|she|it) )?(?:is|are) (?:now )?)?(?-i:(?=[^\Wa-z\d])){_NAME}"
+    rf"(?:[,:(] |(?:(?:he|she|it|one|the other(?: one)?) )?(?:is"
+    rf"|are) (?:now )?)?(?-i:(?=[^\Wa-z\d])){_NAME}"
 )
 _LOWER_CASE_NAME = pattern(
     r"(?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)(?= (?:is|loves|likes|has)\b|$)"
@@ -27,26 +30,27 @@ _LONE_NAME = pattern(r"(?!look|good|nice|right|see|wait|here|oops)(?-i:[A-Z])\w+
 _NAME_FIRST = pattern(
     r"(?:(?:this|that|it) is (?=\S+ ,))?(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$"
 )
-_NOT_A_NAME = (
-    FUNCTION_WORDS
-    | word_set("""
+_NOT_A_NAME = FUNCTION_WORDS | word_set("""
     not no yes yesterday today tomorrow here there home again last next every yet together alone
     outside inside anyway please name names something nothing means well ok okay myself sometimes
     easy difficult long short cute funny strange same different secret old young small big
     japanese chinese korean english american french german spanish italian indian brazilian
-    russian british persian turkish polish monday tuesday wednesday thursday friday saturday sunday""")
-)
+    russian british persian turkish polish monday tuesday wednesday thursday friday saturday
+    sunday""")
 _PRONOUN = pattern(rf"""
     (?P<who>he|she|it|they|his|her|its|their|who|which|(?:the )?names?|both|one|the other|mine)\b
     |(?:i|we) {ADVERB}(?:\w+ ){{1,2}}(?P<whom>him|her|it|them|his)\b
     |.*\b(?:call(?:ed|s)?|named) (?P<called>him|her|it|them)\b""")
 _GONE = cue(r"""
-    died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away|put (\w+ )?(down|to sleep)
-    |(gave|given) (\S+ ){0,2}(away|to)|rehomed|(i|we) (have )?(lost|sold)(?= (my|our) (?!\S+'s)| (him|her|it)$|$)
-    |broke up|split up|divorced|left me|left$|is gone|no longer with""")
+    died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away
+    |put (\w+ )?(down|to sleep)|(gave|given) (\S+ ){0,2}(away|to)|rehomed
+    |(i|we) (have )?(lost|sold)(?= (my|our) (?!\S+'s)| (him|her|it)$|$)|broke up|split up|divorced
+    |left me|left$|is gone|no longer with""")
 _LIVES_WITH = pattern(
     rf"(?:i|we) {ADVERB}(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with\b"
 )
+_ONCE_I_HAVE = cue(r"when i (get|have|marry)|my own|(will|to) (call|name) my")
+_LATELY = cue(r"today|yesterday|this (morning|week)|last (night|week|weekend)")
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
 _FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
@@ -101,6 +105,8 @@ def names_in(mention: Mention) -> list[str]:
 
 def _names(named: re.Match[str], count: int | None) -> list[str]:
     names = [name for name in named["name"].split() if name not in (",", "and")]
+    if not names:
+        return []
     describes = names[0].islower() and pattern(r" (?:to|than|name|one)\b").match(
         named.string, named.end()
     )
@@ -189,9 +195,12 @@ class _Tracker:
     def _later_names(self, being: Being, clause: Clause) -> list[str]:
         was_denied = bool(being.details) and being.details[-1][1] == "denied"
         may_be_bare = not being.names or was_denied or bool(cue("now").search(clause.sentence))
+        is_one_of_them = being.count != 1 and pattern(r"(?:one|the other(?: one)?) is ").match(
+            clause.text
+        )
         named = _NAMING.search(clause.text) or (
             _BARE_NAME.match(clause.text)
-            if may_be_bare and pattern(r"(he|she|it) is ").match(clause.text)
+            if (may_be_bare and pattern(r"(he|she|it) is ").match(clause.text)) or is_one_of_them
             else None
         )
         is_anothers = (
@@ -204,17 +213,12 @@ class _Tracker:
         return _names(named, being.count)
 
     def _hear_mention(self, clause: Clause, mention: Mention, *, is_only: bool) -> None:
+        if not _exists(mention, clause):
+            return
         names = names_in(mention)
-        if pattern(r"(?:he|she|it|that) is my$").match(mention.before) and _LONE_NAME.fullmatch(
-            clause.lead
-        ):
-            names = names or [clause.lead]
-        if mention.tie == "have" and clause.stance != "stated":
-            return
-        if clause.stance == "asked" and not names and "you" not in clause.text.casefold():
-            return  # "How do I spell my cousin?"
-        if clause.stance == "intended" and not mention.opens_clause and " my own " in clause.text:
-            return
+        is_introduced = pattern(r"(?:he|she|it|that) is my$").match(mention.before)
+        if not names and is_introduced and _LONE_NAME.fullmatch(clause.lead):
+            names = [clause.lead]  # "Bruno, he is my dog."
         being = self._same_as(mention, names, clause)
         if not being:
             being = Being(mention.noun, mention.phrase.removesuffix("'s"), mention.count)
@@ -224,12 +228,10 @@ class _Tracker:
             being.noun, being.phrase = mention.noun, mention.phrase.removesuffix("'s")
             being.count = mention.count
         is_about_it = mention.opens_clause or mention.tie == "have" or is_only
-        before = mention.before if is_about_it else ""
-        if together := _LIVES_WITH.match(clause.text):
-            before = together[0]
-        detail = f"{before} {mention.phrase} {mention.after}"
+        together = _LIVES_WITH.match(clause.text)
+        before = together[0] if together else mention.before if is_about_it else ""
         being.details.append((mention.phrase, "stated"))
-        self._learn(being, clause, detail.strip(), names)
+        self._learn(being, clause, f"{before} {mention.phrase} {mention.after}".strip(), names)
 
     def _same_as(self, mention: Mention, names: list[str], clause: Clause) -> Being | None:
         if named := self._named_in(" ".join(names)):
@@ -256,7 +258,10 @@ class _Tracker:
         being.clauses.append(clause)
         being.details.append((detail, clause.stance))
         if names and clause.stance in ("stated", "intended", "asked"):
-            being.names = names
+            is_the_other = being.count != 1 and cue(r"other|another|second|younger").search(
+                clause.text
+            )
+            being.names = [*being.names, *names][: being.count] if is_the_other else names
         if (
             _GONE.search(detail)
             and _GONE.search(clause.text)
@@ -264,6 +269,20 @@ class _Tracker:
         ):
             being.is_gone = True
         self._focus, self._idle = being, 0
+
+
+def _exists(mention: Mention, clause: Clause) -> bool:
+    """ "My dog" takes a dog for granted, even in a denial, unless it is of another time."""
+    if mention.tie == "have":
+        return clause.stance == "stated"
+    if clause.stance == "asked":
+        return bool(names_in(mention)) or "you" in clause.text.casefold()
+    if clause.stance == "intended":
+        return not ONE_DAY.search(clause.sentence) and not _ONCE_I_HAVE.search(clause.sentence)
+    was = (
+        clause.stance == "past" and mention.noun in ANIMALS and cue("was|were").match(mention.after)
+    )
+    return not was or bool(_LATELY.search(clause.sentence) or _GONE.search(clause.text))
 
 
 def _narrow(being: Being, clause: Clause, found: list[Mention]) -> None:

@@ -17,11 +17,12 @@ from memory.verification.reading import read, sentences
 from memory.verification.schools import school_names
 from memory.verification.stance import LEARNER
 from memory.verification.text import pattern, tidy
-from memory.verification.words import share
+from memory.verification.words import share, stems
 
 EVIDENCE_SHARE = 0.66  # Models mend a learner's grammar as they quote it.
 _HAS_NONE = pattern(
-    rf"{LEARNER}(?:(?:do not|no longer) (?:\w+ )?(?:have|own)|have (?:got )?no|have not got) (?:an? |any |my )?$"
+    rf"{LEARNER}(?:(?:do not|no longer) (?:\w+ )?(?:have|own)|have (?:got )?no"
+    rf"|have not got) (?:an? |any |my )?$"
 )
 
 
@@ -36,6 +37,8 @@ class Call:
         remembered = [tidy(entry.value) for entry in (*facts.pets, *facts.family)]
         self.beings = find_beings(self.clauses, remembered)
         self.tastes = list(tastes.tastes(self.clauses))
+        self.at_work = list(filter(occupations.is_about_work, self.clauses))
+        self.at_school = list(filter(occupations.is_about_school, self.clauses))
         self.aims = list(goals.aims(self.clauses))
         self._turns = [list(group) for _, group in groupby(self.clauses, lambda each: each.turn)]
         self._said = [" ".join(dict.fromkeys(c.sentence for c in turn)) for turn in self._turns]
@@ -98,11 +101,16 @@ class Call:
     def _statements(self, kind: Kind, value: str) -> list[Clause]:
         match kind:
             case "like" | "interest":
-                return [taste.clause for taste in self.tastes if tastes.bears_out(value, taste)]
+                parts = [
+                    [taste.clause for taste in self.tastes if tastes.bears_out(part, taste)]
+                    for part in pattern(r",| and | or ").split(value)
+                    if stems(part)
+                ]
+                return [clause for part in parts for clause in part] if all(parts) else []
             case "work":
-                return occupations.work_support(value, self.clauses)
+                return occupations.work_support(value, self.at_work)
             case "school":
-                return occupations.school_support(value, self.clauses)
+                return occupations.school_support(value, self.at_school)
             case "pet" | "family":
                 found = [c for being in described(value, kind, self.beings) for c in being.clauses]
                 return found or (status_in(value, self.clauses) if kind == "family" else [])

@@ -9,18 +9,23 @@ from memory.verification.text import cue, tidy
 from memory.verification.words import follows, gist, stems
 
 LONGEST_OPEN_LOOP = 10  # Words.
+LETTERS_OF_A_HARD_WORD = 8
 
 _UNFINISHED = cue(r"""
-    next (time|lesson|call|class|week)|later|another (time|day)|come back|get back|continue|practi[sc]\w+
-    |work on|want|need|how to|how (do|can|should) i|difficult\w*|hard|struggl\w+|trouble|problems?
-    |worr\w+|nervous|afraid|scared|not sure|not know|never know|help|confus\w+|not understand
-    |bad at|not good|can not|stuck|freeze|tomorrow|will|going to|have to|remind|like to|wish i|not finish|ran out of time""")
+    next (time|lesson|call|class|week)|later|another (time|day)|come back|get back|continue
+    |practi[sc]\w+|work on|want|need|how to|how (do|can|should) i|difficult\w*|hard|struggl\w+
+    |trouble|problems?|worr\w+|nervous|afraid|scared|not sure|not know|never know|help|confus\w+
+    |not understand|bad at|not good|can not|stuck|freeze|tomorrow|will|going to|have to|remind
+    |talk about|get to|wonder\w*|must|should|thinking (of|about)|plan\w*|challeng\w+|weak|learn
+    |improve|like to|wish i|not finish|ran out of time""")
 _DECLINED = cue(
-    r"(not|never) (\w+ )?(want|need|like|care|have to|talk|practi[sc]e)|no (need|problem)|not (hard|difficult)"
+    r"(not|never) (\w+ )?(want|need|like|care|have to|talk|practi[sc]e)|no (need|problem)"
+    r"|not (hard|difficult)"
 )
 _SETTLED = cue(r"""
-    done|finished|solved|sorted|figured|enough|(not|no) (longer )?need|no longer|any more|went (\w+ )?well
-    |(feel|am) (\w+ )?(ready|confident|fine|better)|(understand|know|can) .*now|now i (understand|know|can)""")
+    done|finished|solved|sorted|figured|enough|(not|no) (longer )?need|no longer|any more
+    |went (\w+ )?well|(feel|am) (\w+ )?(ready|confident|fine|better)|(understand|know|can) .*now
+    |now i (understand|know|can)""")
 _TOPIC_FRAME = "talk discuss practice chat learner plans favourite daily life preparation describe"
 _THEME_WORDS = {
     "pets animals": ANIMALS,
@@ -47,8 +52,8 @@ _THEME_WORDS = {
 }
 THEMES = {theme: stems(" ".join(words)) for theme, words in _THEME_WORDS.items()}
 _ASKS_ABOUT_A_WORD = cue(r"""
-    means?|meaning|pronounc\w+|pronunciation|spell\w*|words?|(how|what) (\w+ ){1,3}(say|call)|what is
-    |understand|phrase|expression|\?""")
+    means?|meaning|pronounc\w+|pronunciation|spell\w*|words?|(how|what) (\w+ ){1,3}(say|call)
+    |what is|understand|phrase|expression|\?""")
 # What each strength claims, and what the learner's sentences must show at least twice.
 _STRENGTHS = (
     (r"questions?|curious|curiosity", r"(you|your) .*\?"),
@@ -106,13 +111,18 @@ def is_topic(value: str, clauses: Sequence[Clause]) -> bool:
 
 
 def is_studied_word(value: str, clauses: Sequence[Clause], tutor_said: str) -> bool:
-    """The learner asked about it, or took it up from the tutor."""
+    """The learner asked about it, took it up from the tutor, or reached for a long one."""
     if len(value.split()) > 4 or not stems(value):
         return False
     for clause in clauses:
         is_asked = _ASKS_ABOUT_A_WORD.search(clause.sentence)
         is_heard = follows(value, tutor_said)
-        if follows(value, clause.sentence) and (is_asked or is_heard):
+        is_hard = (
+            len(value) >= LETTERS_OF_A_HARD_WORD
+            and value in clause.sentence.split()
+            and value.islower()
+        )
+        if follows(value, clause.sentence) and (is_asked or is_heard or is_hard):
             return True
         if is_heard and cue(r"how (\w+ ){1,2}say|the word for").search(clause.sentence):
             return True
@@ -121,7 +131,9 @@ def is_studied_word(value: str, clauses: Sequence[Clause], tutor_said: str) -> b
 
 def is_strength(value: str, clauses: Sequence[Clause]) -> bool:
     """Only a habit that code can count is kept."""
-    sentences = {clause.place: clause.sentence for clause in _real(clauses)}.values()
+    sentences = {
+        clause.place: clause.sentence for clause in clauses if not clause.is_acted
+    }.values()
     rest = tidy(value)
     for claim, showing in _STRENGTHS:
         if cue(claim).search(rest):

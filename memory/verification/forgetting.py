@@ -1,7 +1,6 @@
-"""Obeys "forget that". Code alone decides this, so no model can erase or keep a memory."""
+"""Obeys "forget that" in code, so that no model can overrule the request, or invent one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from memory.diff import Change, Kind
 from memory.profile import Profile
@@ -9,12 +8,29 @@ from memory.verification.clauses import Clause
 from memory.verification.text import cue, pattern
 from memory.verification.words import gist, stems
 
+Entry = tuple[Kind, str]
+
+MOST_REQUESTS = 30
+
+_HINT = cue(r"""
+    (out of|from|off) your (memory|notes|records?|mind)|wipe
+    |(you|please) (\w+ ){0,3}(forget|forgot|delete|erase|drop)
+    |(stop|never|not|quit) (\w+ ){0,3}
+      (mention\w*|bring\w* up|remembered|stored|saved|kept|asking (me )?about)
+    |(prefer|rather|wish) you (\w+ ){0,2}not (\w+ )?(keep|remember|know|store)""")
 _REQUEST = pattern(r"""
-    (?:^|, |\b(?:please|and|but|so|just|oh|ok|okay|now|actually|also|sorry|no|wait) |(?:can|could|would|will) you |(?:want|like|need) you to |you (?:can|should|must) )
-    (?<!i just )(?<!i also )(?<!i actually )(?<!i now )
-    (?:forget|erase|delete|remove|(?:do not|not|never|stop|no need to)(?: ever)? (?:remember|save|store|keep|record|note)(?:ing)?)
-    (?: about)?(?P<target> [^,.?!]*?|)(?: from (?:your|my|the) (?:memory|profile|notes))?(?: please| now| too)*(?= ?[,.?!]| (?:because|and i|it is)\b|$)
-    |(?:do not want you to|rather you (?:did|do) not) (?:remember|save|store|keep)(?P<unwanted> [^,.?!]*)
+    (?:^
+      |, |\b
+        (?:please|and|but|so|just|oh|ok|okay|now|actually|also|sorry|no|wait) |(?:can|could|would
+        |will) you |(?:want|like|need) you to |you (?:can|should|must) )(?<!i just )(?<!i also )
+      (?<!i actually )(?<!i now )
+      (?:forget|erase|delete|remove
+      |(?:do not|not|never|stop|no need to)(?: ever)? (?:remember|save|store|keep|record|note)
+        (?:ing)?)(?: about)?(?P<target> [^,.?!]*?
+      |)(?: from (?:your|my|the) (?:memory|profile|notes))?(?: please| now| too)*
+      (?= ?[,.?!]| (?:because|and i|it is)\b|$)
+    |(?:do not want you to|rather you (?:did|do) not) (?:remember|save|store|keep)
+      (?P<unwanted> [^,.?!]*)
     |off the record|between (?:us|you and me)""")
 _ABOUT_MYSELF = cue(
     r"(i|we|they|people) (\w+ )?(forget|do not remember|delete|remove|never remember)"
@@ -36,41 +52,66 @@ _NAMELESS = "named called name works like love old"
 
 def forget(clauses: Sequence[Clause], profile: Profile) -> tuple[list[Clause], list[Change]]:
     """The call without what the learner took back, and what must leave the profile."""
-    kept = list(clauses)
-    changes: dict[tuple[Kind, str], Change] = {}
-    for index, target in _requests(clauses):
-        request = clauses[index]
-        named = stems(target) - stems(_POINTING)
-        is_total = bool(cue(r"everything|all").search(target)) and not named - stems("know today")
-        if is_total:
-            withdrawn = list(range(index))
-            doomed = (
-                list(_entries(profile))
-                if cue(r"me|know").search(target) or target.casefold() == "everything"
-                else []
-            )
-        elif named:
-            doomed = list(_named(target, profile))
-            words = gist(target, f"{_POINTING} {_NAMELESS}")
-            words |= {each for _, value in doomed for each in gist(value, _NAMELESS)}
-            withdrawn = [i for i in range(index) if _touches(clauses[i], words, target)]
-        else:
-            withdrawn, said = _just_said(clauses, index)
-            is_idiom = target.casefold() in ("", "it") and "remember" not in request.sentence
-            doomed = [] if is_idiom else list(_mentioned(said, profile))
-        places = {clauses[i].place for i in withdrawn} | {request.place}
-        is_aside = bool(cue(r"off the record|between (us|you and me)").search(request.sentence))
-        for i, clause in enumerate(clauses):
-            goes_on = (
-                clause.place == request.place
-                and i > index
-                and not is_aside
-                and not named & stems(clause.text)
-            )
-            if clause.place in places and not goes_on:
-                kept[i] = replace(clause, text="", lead="", sentence="", prompt="", stance="unreal")
-        changes |= {entry: Change(op="forget", kind=entry[0], value=entry[1]) for entry in doomed}
-    return kept, list(changes.values())
+    withdrawn: set[int] = set()
+    doomed: list[Entry] = []
+    for index, target in list(_requests(clauses))[-MOST_REQUESTS:]:
+        earlier, entries = _reach(clauses, index, target, profile)
+        doomed += entries
+        places = {clauses[each].place for each in earlier} | {clauses[index].place}
+        withdrawn |= {
+            each
+            for each, clause in enumerate(clauses)
+            if clause.place in places and not (each > index and _moves_on(clause, target))
+        }
+    kept = [
+        Clause("", "unreal", place=clause.place, turn=clause.turn) if each in withdrawn else clause
+        for each, clause in enumerate(clauses)
+    ]
+    return kept, [
+        Change(op="forget", kind=kind, value=value) for kind, value in dict.fromkeys(doomed)
+    ]
+
+
+def hints_at_forgetting(value: str, clauses: Sequence[Clause]) -> bool:
+    """A request too loose to obey alone, but enough when a model reads it as one."""
+    return any(
+        _HINT.search(clause.sentence)
+        and not cue(r"(not|never) forget|said|says|told|if").search(clause.sentence)
+        and not _ABOUT_MYSELF.search(clause.sentence)
+        and gist(value, _NAMELESS) & stems(f"{clause.sentence} {clause.prompt}")
+        for clause in clauses
+        if not clause.is_acted
+    )
+
+
+def _reach(
+    clauses: Sequence[Clause], index: int, target: str, profile: Profile
+) -> tuple[list[int], list[Entry]]:
+    """The earlier clauses and the remembered entries that one request covers."""
+    named = stems(target) - stems(_POINTING)
+    if cue(r"everything|all").search(target) and not named - stems("know today"):
+        is_only_today = cue(r"said|told|today|just|that|this").search(target)
+        return list(range(index)), [] if is_only_today else list(_entries(profile))
+    if named:
+        doomed = list(_named(target, profile))
+        words = gist(target, f"{_POINTING} {_NAMELESS}").union(
+            *(gist(value, _NAMELESS) for _, value in doomed)
+        )
+        return [each for each in range(index) if _touches(clauses[each], words, target)], doomed
+    earlier, said = _just_said(clauses, index)
+    means_never_mind = (
+        target.casefold() in ("", "it") and "forget" in clauses[index].text.casefold()
+    )
+    return earlier, [] if means_never_mind else list(_mentioned(said, profile))
+
+
+def _moves_on(clause: Clause, target: str) -> bool:
+    """ "Forget that, I like tea" still says something. "Off the record, I like tea" does not."""
+    is_aside = cue(r"off the record|between (us|you and me)").search(clause.sentence)
+    is_the_target = stems(target) & stems(clause.text) or cue("(this|:) [:,]").search(
+        clause.sentence
+    )
+    return not is_aside and not is_the_target
 
 
 def _requests(clauses: Sequence[Clause]) -> Iterator[tuple[int, str]]:
@@ -91,11 +132,11 @@ def _requests(clauses: Sequence[Clause]) -> Iterator[tuple[int, str]]:
             yield index, (request["target"] or request["unwanted"] or "").strip()
 
 
-def _entries(profile: Profile) -> Iterator[tuple[Kind, str]]:
+def _entries(profile: Profile) -> Iterator[Entry]:
     return ((kind, entry.value) for kind, entries in profile.lists().items() for entry in entries)
 
 
-def _named(target: str, profile: Profile) -> Iterator[tuple[Kind, str]]:
+def _named(target: str, profile: Profile) -> Iterator[Entry]:
     for item in pattern(r" (?:and|or) ").split(target):
         words = gist(item, f"{_POINTING} {_NAMELESS}") or stems(item)
         kinds = {
@@ -107,7 +148,7 @@ def _named(target: str, profile: Profile) -> Iterator[tuple[Kind, str]]:
                 yield kind, value
 
 
-def _mentioned(said: str, profile: Profile) -> Iterator[tuple[Kind, str]]:
+def _mentioned(said: str, profile: Profile) -> Iterator[Entry]:
     heard = stems(said)
     for kind, value in _entries(profile):
         claimed = gist(value, _NAMELESS)

@@ -15,28 +15,35 @@ from memory.verification.words import follows, gist, stems
 
 FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
     able good well succeed success reach achieve give attend coming going learn skill
-    find reduce lose start begin use apply obtain earn complete do perform deliver build develop gain
+    find reduce lose start begin use apply obtain earn complete do perform deliver build
+    develop gain
     increase overcome fear preparation scheduled new become"""
 _VAGUE = "english exam score speak language band level"
 
 _AIM = cue(r"""
-    goal|aim|target|dream|ambition|objective|resolution|prepar\w+|revising|working (on|towards?)
-    |(study|studying|learn|learning|practi[sc]e|practi[sc]ing|training|english|here) (\w+ )?(for|to)
-    |(get|getting|be) ready|signed up|registered|booked|look(ing)? forward|determined
-    |am (\w+ )?(moving|starting|leaving|flying|travell?ing|taking|sitting|giving|presenting)""")
+    goal|aim|purpose|target|dream|ambition|objective|resolution|prepar\w+|revising
+    |working (on|towards?)
+    |(study|studying|learn|learning|practi[sc]e|practi[sc]ing|training|here) (\w+ )?(for|to)
+    |english for|(get|getting|be) ready|signed up|registered|booked|look(ing)? forward|determined
+    |(am|are) (\w+ )?
+      (relocating|moving|starting|leaving|flying|travell?ing|taking|sitting|giving|presenting)""")
 _COMING = cue(r"""
-    have|having|got|there is|is|are|take|taking|sit|sitting|give|giving|do|doing|go|face|facing|nervous|worried|scared|anxious|excited|stress\w*
-    |afraid|coming|invited|starts?|moved|postponed|rescheduled|changed|for|before""")
+    have|having|got|there is|is|are|take|taking|sit|sitting|give|giving|do|doing|go|face|facing
+    |nervous|worried|scared|anxious|excited|stress\w*|afraid|coming|invited|starts?|moved|postponed
+    |rescheduled|changed|for|before""")
 _DONE = cue(r"""
-    passed|failed|took|taken|finished|over|done|cancell?ed|called off|went (\w+ )?(well|badly|great|ok|okay|fine|good|bad)
-    |gave up|given up|got (the job|the offer|my results?|\d\S*|band)|scored|aced|nailed|had|did|was""")
+    passed|failed|took|taken|finished|over|done|cancell?ed|called off
+    |went (\w+ )?(well|badly|great|ok|okay|fine|good|bad)|gave up|given up
+    |got (the job|the offer|my results?|\d\S*|band)|scored|aced|nailed|had|did|was""")
 _MOVED = cue(r"moved|postponed|rescheduled|changed|put (off|back)|brought forward")
 _MOVEMENT = pattern(
-    rf"{LEARNER}(?:am )?(?:go|fly|mov|start|leav|travel|graduat|present|meet|join|visit|speak|lead)"
+    rf"{LEARNER}(?:am |are )?(?:go|fly|mov|relocat|start|leav|travel|graduat|present|meet|join"
+    rf"|visit|speak|lead)"
 )
 _HABIT = cue(r"every|usually|often|sometimes|always|daily|weekly|(a lot|lots) of|many")
 _NOT_WANTED = cue(r"""
-    (not|no longer|no|never) (\w+ )?(want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
+    (not|no longer|no|never) (\w+ )?
+      (want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
     |(have|is) no|not to""")
 _MY_EVENT = pattern(rf"\b(?:my|the) (?:\S+ ){{0,2}}{EVENT.pattern}")
 _ASKS_FOR_HELP = cue(r"help me|(we|i) (\w+ )?(practi[sc]e|prepare|rehearse|work on)|tips|advice")
@@ -86,6 +93,7 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
     own = f"{aim.text} {aim.more}"
     vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
     implied = "english exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
+    implied += " trip visit" if cue(r"(go|going|fly|flying) to").search(aim.text) else ""
     implied += " english" if len(stems(value)) > 1 else ""
     claimed = gist(value, FRAME, vague)
     head = gist(pattern(r" (?:for|to|at|in|so|because) ").split(value)[0], FRAME, vague) or claimed
@@ -140,14 +148,15 @@ def _lies_ahead(clause: Clause) -> bool:
         and not cue(r"\w+days|weekends").search(clause.whole)
     ):
         return True
-    is_event = EVENT.search(text) and (_COMING.search(text) or find_expression(clause.whole))
+    is_dated = bool(EVENT.search(text) and find_expression(clause.whole))
+    is_event = is_dated or bool(EVENT.search(text) and _COMING.search(text))
     is_this_call = cue(r"this (interview|test|meeting)").search(text)
     if pattern(r"(?:the |an? )?(?:\S+ ){1,2}(?:is|are) ").match(text) and not pattern(
         r"(?:my|our|there|i|we) "
     ).match(text):
-        is_event = is_event and (find_expression(clause.whole) or "coming" in text)
+        is_event = is_dated or (is_event and "coming" in text)  # "The TOEFL is difficult."
     is_done = _DONE.search(text) and not _MOVED.search(text)
-    return bool(is_event) and not is_this_call and not is_done and not _HABIT.search(clause.whole)
+    return is_event and not is_this_call and not is_done and not _HABIT.search(clause.whole)
 
 
 def _is_anothers(text: str) -> bool:
@@ -158,8 +167,10 @@ def _is_anothers(text: str) -> bool:
     ]
     return bool(cue(r"(wants?|helps?|helping) (him|her|them)").search(text)) or any(
         each.opens_clause
-        or pattern(r"(?:to|prepare|study|pass|with)\b").match(each.after)
-        and cue(r"want|help\w*|need").search(each.before)
+        or (
+            pattern(r"(?:to|prepare|study|pass|with)\b").match(each.after)
+            and cue(r"want|help\w*|need").search(each.before)
+        )
         for each in people
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memory.verification.beings import Being, is_a, names_in
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import ANIMALS, JOBS, RELATIVES, singular
+from memory.verification.lexicon import ANIMALS, JOB, RELATIVES
 from memory.verification.mentions import Mention, mentions
 from memory.verification.stance import LEARNER, stance_of
 from memory.verification.text import cue, pattern, tidy
@@ -13,12 +13,14 @@ from memory.verification.words import follows, gist, stems
 _FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
-    (?P<status>married|engaged|(?:an?|the) only child|the (?:youngest|oldest|eldest|middle|second|third) (?:\w+ )?of .+|a single (?:mother|mom|mum|father|dad|parent))\b""")
+      (?P<status>married|engaged|(?:an?|the) only child
+      |the (?:youngest|oldest|eldest|middle|second|third) (?:\w+ )?of .+
+      |a single (?:mother|mom|mum|father|dad|parent))\b""")
 
 
 def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
     """Who the value is true of. Empty unless every part of it is true of someone."""
-    text = tidy(value)
+    text = tidy(value).replace(" , one named ", " named ")
     present = [being for being in beings if being.clauses and not being.is_gone]
     nouns = ANIMALS if kind == "pet" else RELATIVES
     parts = [mention for mention in mentions(text) if mention.noun in nouns]
@@ -31,9 +33,10 @@ def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
         if not _adds_up(part, matching):
             return []
         found += matching
+    wed = "married" if any(is_a(being.noun, "spouse") for being in present) else ""
     known = " ".join(_facts(being, text) for being in found)
     extra = " ".join(part.phrase.split()[-1] + f" {part.count or ''}" for part in parts)
-    return found if gist(text, f"{_FRAME} married") <= stems(f"{known} {extra}") else []
+    return found if gist(text, _FRAME) <= stems(f"{known} {extra} {wed}") else []
 
 
 def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
@@ -44,8 +47,10 @@ def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
         for clause in clauses
         if clause.stance == "stated"
         and (
-            (STATUS.match(clause.text) and not mentions(clause.text.partition("married")[2]))
-            and follows(value, clause.text)
+            (
+                (STATUS.match(clause.text) and not mentions(clause.text.partition("married")[2]))
+                and follows(value, clause.text)
+            )
             or (spouse.match(clause.text) and follows(value, "married"))
         )
     ]
@@ -80,13 +85,10 @@ def _fits(part: Mention, being: Being) -> bool:
 
 def _is_its_own(part: Mention, being: Being) -> bool:
     """A sister who likes a teacher is not one."""
-    jobs = [singular(word) for word in part.after.split() if singular(word) in JOBS]
     facts = _facts(being, part.after)
+    jobs = pattern(rf"\b(?:is|as) (?:an? )?({JOB})\b").findall(part.after)
     return not any(
-        pattern(rf"\b(?:my|her|his|the|with|for|to|married|met) (?:an? )?{job}").search(facts)
-        and f"a {job}" in part.after
-        and cue("is|as").search(part.after)
-        for job in jobs
+        cue(rf"(my|her|his|with|for|to|married|met) (an? )?{job}s?").search(facts) for job in jobs
     )
 
 

@@ -5,7 +5,8 @@ from memory.verification.text import cue, one_of, word_set
 DOG_BREEDS = word_set("""
     labrador lab retriever poodle beagle bulldog pug chihuahua dachshund husky terrier spaniel
     collie corgi rottweiler doberman dalmatian pitbull shiba akita pomeranian maltese greyhound
-    schnauzer yorkie mutt shepherd labradoodle""")
+    schnauzer yorkie mutt shepherd labradoodle weimaraner boxer mastiff dane setter
+    pit whippet hound samoyed malamute pinscher sheepdog pekingese cockapoo goldendoodle spitz""")
 CAT_BREEDS = word_set("tabby siamese ragdoll")
 # These are as likely to be dinner.
 EDIBLE_ANIMALS = word_set("fish chicken duck crab shrimp lamb turkey goose")
@@ -17,7 +18,9 @@ ANIMALS = (
     pet dog puppy pup doggy doggie cat kitten kitty rabbit bunny hamster gerbil mouse rat ferret
     chinchilla hedgehog bird parrot budgie parakeet canary cockatiel cockatoo lovebird pigeon hen
     goldfish turtle tortoise lizard gecko iguana chameleon snake python frog axolotl spider
-    tarantula horse pony donkey goat sheep cow pig monkey snail squirrel llama alpaca""")
+    tarantula horse pony donkey goat sheep cow pig monkey snail squirrel llama alpaca
+    skunk raccoon chipmunk degu mule calf piglet dove finch macaw conure owl quail rooster betta
+    guppy koi carp terrapin newt toad boa scorpion beetle crayfish bull""")
 )
 WOMEN = word_set("""
     mother mom mum mommy mummy mama sister daughter wife girlfriend fiancee fiancée grandmother
@@ -55,7 +58,8 @@ JOBS = word_set("""
     economist editor electrician employee engineer entrepreneur executive farmer filmmaker
     firefighter fireman fisherman florist freelancer gardener geologist guard guide hairdresser
     homemaker hostess housekeeper housewife illustrator inspector installer instructor intern
-    interpreter jockey maker quarterback janitor jeweller journalist judge laborer labourer landscaper lawyer lecturer
+    interpreter jockey maker quarterback janitor jeweller journalist judge laborer labourer
+    landscaper lawyer lecturer
     librarian lifeguard locksmith machinist maid mailman manager marketer mechanic midwife miner
     model musician nanny nurse nutritionist officer operator optician owner painter paralegal
     paramedic pediatrician pharmacist photographer physician physicist physiotherapist pilot
@@ -65,7 +69,19 @@ JOBS = word_set("""
     secretary seller servant server shopkeeper singer soldier specialist staff stewardess stylist
     supervisor surgeon surveyor tailor teacher technician telemarketer teller tester therapist
     trader trainee trainer translator trucker tutor vet veterinarian waiter waitress welder
-    worker writer youtuber""")
+    worker writer youtuber
+    actuary anchor appraiser archaeologist archivist assembler astronaut astronomer auctioneer
+    barman barmaid barrister botanist brewer bricklayer captain cameraman cardiologist caterer
+    chauffeur chiropractor choreographer concierge counsel custodian decorator dermatologist
+    dishwasher doorman drafter dressmaker ecologist educator esthetician examiner fitter foreman
+    fundraiser groomer handyman herbalist historian hygienist influencer investigator investor
+    jeweler juggler magician marine mason masseur masseuse mathematician medic merchant
+    meteorologist mover neurologist notary novelist optometrist organizer orthodontist packer
+    pathologist performer physio playwright podiatrist practitioner presenter printer
+    proofreader radiographer radiologist rancher repairman restaurateur retailer roofer salesclerk
+    screenwriter sculptor seamstress sergeant sheriff solicitor sommelier songwriter statistician
+    steward stockbroker strategist superintendent tattooist tech technologist underwriter vendor
+    videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean""")
 JOB = one_of(JOBS)
 # "I am a ..." says nothing about work.
 NOT_JOBS = word_set("""
@@ -85,7 +101,10 @@ PASTIMES = word_set("""
     comics poetry poems writing drawing draw painting paint art photography photos pictures
     pottery calligraphy knitting knit sewing sew crochet crafts origami gardening cooking cook
     baking bake movies movie films film cinema theatre theater tv television games game gaming
-    videogames puzzles lego travelling traveling travel shopping history astronomy meditation""")
+    videogames puzzles lego travelling traveling travel shopping history astronomy meditation
+    concerts concert museums opera athletics track archery fencing wrestling lacrosse snorkeling
+    snorkelling windsurfing canoeing aerobics zumba weightlifting birdwatching woodworking garden
+    embroidery quilting scrapbooking cosplay minecraft fortnite netflix podcasts television""")
 SUBJECTS = word_set("""
     math maths mathematics science physics chemistry biology history geography economics business
     law medicine nursing engineering computer computing programming psychology sociology
@@ -96,10 +115,10 @@ NAMED_EXAMS = word_set("""
     toefl ielts toeic pte oet fce cae cpe gre gmat eiken gcse gcses celpip cpa jlpt dele delf""")
 
 SCHOOLING = cue(r"""
-    school|schools|university|uni|college|student|pupil|undergrad\w*|postgrad\w*|freshman
-    |sophomore|schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba|master'?s?|bachelor'?s?
-    |doctorate|study|studies|studying|semester|class|classes|course|courses|lessons?|faculty
-    |academy|year \w+|\w+[- ]year|thesis|homeschooled|diploma|enrolled|campus|attend\w*""")
+    school|schools|university|uni|college|student|pupil|undergrad\w*|postgrad\w*|freshman|sophomore
+    |schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba|master'?s?|bachelor'?s?
+    |doctorate|study|studies|studying|semester|class|classes|course|courses|lessons?|faculty|academy
+    |year \w+|\w+[- ]year|thesis|homeschooled|diploma|enrolled|campus|attend\w*""")
 EVENT = cue(rf"""
     {one_of(NAMED_EXAMS)}|exams?|examinations?|tests?|interviews?|presentations?|speech|audition
     |conference|meeting|negotiation|pitch|demo|viva|defen[cs]e|debate|contest|competition|trip

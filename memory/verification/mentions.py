@@ -19,18 +19,20 @@ from memory.verification.words import DETERMINERS, FUNCTION_WORDS, stem
 Tie = Literal["my", "have"]
 
 _HAS = pattern(rf"""
-    (?:{LEARNER}|^|my family {ADVERB})(?:(?:have|has)(?: got| adopted| bought| had)?|got|own|keep|adopted
-    |rescued|bought|raise|am (?:having|keeping|raising)|(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with
-    |(?:am|are) (?:the |a )?(?:\w+ )?(?:owner|mother|mom|mum|father|dad|parents?) (?:of|to)
-    |share (?:\S+ ){{1,3}}with)\b
+    (?:{LEARNER}|^|my family {ADVERB})
+      (?:(?:have|has)(?: got| adopted| bought| had)?|got|own|keep|adopted|rescued|bought|raise
+      |am (?:having|keeping|raising)|(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with
+      |(?:am|are) (?:the |a )?(?:\w+ )?(?:owner|mother|mom|mum|father|dad|parents?) (?:of|to)
+      |share (?:\S+ ){{1,3}}with)\b
     |.*\b(?:gave|bought|got) me\b|(?:there|we) (?:is|are) .{{0,30}}in my (?:family|house|home)
     |my (?:family|pets?|children|kids)(?: members?)? (?:is|are|:|consists? of|includes?)""")
 _BREAKS_A_LIST = cue(r"""
-    to|for|(?<!lot )(?<!lots )(?<!couple )(?<!pair )of|about|like|from|on|in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that
-    |friends?|neighbou?rs?|seen|met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
+    to|for|(?<!lot )(?<!lots )(?<!couple )(?<!pair )of|about|like|from|on
+    |in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that|friends?|neighbou?rs?|seen
+    |met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
 _NOT_A_REAL_ONE = cue(r"""
-    future|dream|ideal|imaginary|ex|former|late|dead|favourite|toy|stuffed|plastic|robot|virtual
-    |hot|host|fried|grilled|roast|frozen|computer|wireless""")
+    future|dream|ideal|imaginary|ex|former|late|dead|favourite|toy|stuffed|plastic|robot|virtual|hot
+    |host|fried|grilled|roast|frozen|computer|wireless""")
 # "dog food" is not a dog.
 _COMPOUND_HEADS = word_set("""
     food allergy allergies video videos cafe café shop store park show toy toys lover lovers
@@ -40,10 +42,15 @@ _COMPOUND_HEADS = word_set("""
     calendar book books game mug market band language tongue day""")
 _MEAL = cue(r"dinner|lunch|breakfast|eat|ate|cook\w*|rice|chips|bought|market|supper|meal")
 _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
-    ", : ; got own keep adopted rescued bought raise named called love like walk feed keeping raising likes loves"
+    ", : ; got own keep adopted rescued bought raise named called love like walk feed "
+    "keeping raising likes loves"
 )
 _AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
 _AT_WORK = pattern(r"(?:in|at) (?:my |our |the )?(?:class\w*|group|team|work|office|club|clinic)$")
+_NOT_MINE = pattern(r"\b(?:not|(?:is|are|am) (?:just )?like|as|be|become) (?:really )?(?:my|our)$")
+_FIGURATIVE = cue(r"""
+    frog in my throat|brothers? in arms|mouse .*(keyboard|working|broken|click|battery|computer|laptop)
+    |(keyboard|computer|laptop) .*mouse""")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 
 
@@ -127,12 +134,14 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
     determiner = tokens[start - 1].casefold() if start else ""
     following = tokens[end].casefold() if end < len(tokens) and "'" not in phrase else ""
     is_compound = following in _COMPOUND_HEADS and not pattern(r"name\b").match(after)
+    if _FIGURATIVE.search(" ".join(tokens)):
+        return None
     if noun in OTHER_PEOPLE or is_compound or _NOT_A_REAL_ONE.search(phrase):
         return None
     if _ONE_OF_MINE.match(after) and not after.casefold().endswith(" own"):
         return None
     if determiner in ("my", "our"):
-        return "my"
+        return None if _NOT_MINE.search(before) else "my"
     if _AT_WORK.match(after):
         return None
     if determiner.endswith(("'s", "s'")) or determiner in DETERMINERS - {"a", "an", "some", "this"}:

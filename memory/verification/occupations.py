@@ -9,59 +9,91 @@ from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
-_WORK_FRAME = "works job employed employee living staff new field industry current does professional business sector"
+_WORK_FRAME = """works job employed employee living staff new field industry current does
+    professional business sector"""
 _SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject year"
 _SCHOOL_VAGUE = "school university degree class"
 
 _ROLE = pattern(rf"""
-    (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)(?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))
-    |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )as(?! (?:well|much|often|soon)\b)
-    |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as|.*\bbeing(?= an? )) {ADVERB}
-    (?P<role>.+?)(?= (?:at|in|for|with|on|of|to|from|since|by|like|about|now|here|too|so|that|myself)\b| ,|$)""")
+    (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)
+        (?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))
+      |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )as
+        (?! (?:well|much|often|soon)\b)
+      |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as
+      |.*\bbeing(?= an? )) {ADVERB}(?P<role>.+?)
+      (?= (?:at|in|for|with|on|of|to|from|since|by|like|about|now|here|too|so|that|myself)\b| ,
+      |$)""")
 WORKS = pattern(rf"""
     (?:{LEARNER}|^(?=work))(?:(?:am|are|have {ADVERB}been|started|began|have) {ADVERB})?
-    (?:works?|working|worked|employed|volunteer|serve|intern|interning)\b(?! out| on my| hard$)""")
+      (?:works?|working|worked|employed|volunteer|serve|intern|interning)\b
+      (?! out| on my| hard$)""")
 _ABOUT_WORK = cue(r"""
     for a living|(make|earn) (a |my )?(living|money)|professionally|by (profession|trade)|at work
     |(my|our) (\w+ )?(job|company|office|employer|business|shifts?|firm|workplace|work|shop|career)
-    |(have|got|found|started|accepted|landed|do) (\S+ ){0,4}(job|position|business|internship)|hired|joined
-    |(i|we) (\w+ )?(run|own|manage|lead|head|opened) (a|an|my|our|the|two)|in charge of|responsible for
-    |(i|am|been) (\w+ )?(teach|teaching|sell|translate|design|develop|repair|fix|build|deliver|manage|coach|tutor)
-    |(drive|fly) (\w+ ){0,2}(taxi|taxis|cab|bus|buses|truck|trucks|lorry|train|ambulance|uber|rig|planes)
-    |shifts?|(for|at|with) (an?|the) (\w+ ){0,2}(company|firm|agency|startup|factory|warehouse|ministry)|my (clients|customers|patients|students|pupils)
-    |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*(for (an?|the) \w+|software|hair|tables|customers)
+    |(have|got|found|started|accepted|landed|do) (\S+ ){0,4}(job|position|business|internship)|hired
+    |joined(?! .*(club|gym|band|choir|class|team))
+    |(i|we) (\w+ )?(run|own|manage|lead|head|opened) (a|an|my|our|the|two)|in charge of
+    |responsible for
+    |(i|am|been) (\w+ )?
+      (teach|teaching|sell|translate|design|develop|repair|fix|build|deliver|manage|coach|tutor)
+    |(drive|fly) (\w+ ){0,2}
+      (taxi|taxis|cab|bus|buses|truck|trucks|lorry|train|ambulance|uber|rig|planes)
+    |shifts?|i do (\w+ )?\w+(ion|ment)
+    |(for|at|with) (an?|the) (\w+ ){0,2}(company|firm|agency|startup|factory|warehouse|ministry)
+    |my (clients|customers|patients|students|pupils)
+    |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*
+      (for (an?|the) \w+|software|hair|tables|customers)
     |retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time|part[- ]time
-    |am in (the )?(army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
-# A hint of a workplace is enough, unless the verb says that the learner is there for another reason.
+    |am in (the )?
+      (army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
+# A hint of a workplace is enough, unless the verb gives another reason for being there.
 _WORKPLACE = cue(r"""
-    jobs?|work|team|department|division|office|company|firm|clients?|customers?|patients|tables|staff
-    |paid|pays?|salary|wages?|contract|shop|store|restaurant|caf[eé]|salon|clinic|farm|factory|industry
-    |(for|with|at) (?-i:[A-Z])\w+|stay-at-home|boss""")
+    jobs?|work|team|department|division|office|company|firm|clients?|customers?|patients|tables
+    |staff|paid|pays?|salary|wages?|contract|shop|store|restaurant|caf[eé]|salon|clinic|farm|factory
+    |industry|(for|with|at) (?-i:[A-Z])\w+|stay-at-home|boss""")
 _OFF_DUTY = pattern(rf"""
-    .*\b(?:interviews?|meeting|appointment|work\w* out|favourite|hobby|student|study\w*|exam|waiting for)\b
-    |{LEARNER}(?:am )?(?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*|eat\w*|drink\w*
-    |visit\w*|walk\w*|driv\w+ to|take|play\w*|watch\w*|know|meet\w*|talk\w*|speak\w*|call\w*|learn\w*|order|pass|married|commute|cycle|ride
-    |at (?:a|the)|in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)|have (?!my own|our own|an? (?:\w+ )?(?:shop|store|company|restaurant|caf[eé]|salon|farm)))(?:\b|(?<= ))""")
+    .*\b
+      (?:interviews?|meeting|appointment|work\w* out|favourite|hobby|student|study\w*|exam
+      |waiting for)\b
+    |{LEARNER}(?:am )?
+      (?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*
+      |eat\w*|drink\w*|visit\w*|walk\w*|driv\w+ to|take|play\w*|watch\w*|know|meet\w*|talk\w*
+      |speak\w*|call\w*|learn\w*|order|pass|married|commute|cycle|ride|at (?:a|the)
+      |in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)
+      |have (?!my own|our own|an? (?:\w+ )?(?:shop|store|company|restaurant|caf[eé]|salon|farm)))
+      (?:\b|(?<= ))""")
 # "A terrible cook" and "a keen gardener" are not paid for it.
 _SKILL = cue(
-    r"good|bad|great|terrible|awful|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best|decent|like"
+    r"good|bad|great|terrible|awful|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best"
+    r"|decent|like|^my"
 )
-_ASKED_ABOUT_WORK = cue(r"what do you do( \?| for (a living|work))|your (job|work|occupation)")
+ASKED_FOR_A_JOB = cue(r"""
+    (^|(?<=, )|(?<=so )|(?<=and )|(?<=you ))what do you do (\?|, by)|do for (a living|work)
+    |what is your (job|occupation)|what (kind of )?(work|job) do you|where do you work""")
 _NEARBY = cue(
     r"near|next to|opposite|close to|behind|across|far from|like a|unlike|than|before|after"
 )
-_SCHOOL_STAFF = cue(r"teach\w*|work\w*|job|professor|janitor|pick\w*|drop|drive|live|my students?")
+_SCHOOL_STAFF = cue(
+    r"teach(ing)?|work\w*|job|(?<!be )(?<!become )an? (\w+ )?(teacher|professor|janitor) (at|in)"
+    r"|am an? (\w+ ){0,2}(teacher|professor)|pick\w*|drop|drive|live|my students?"
+)
 _LEFT_WORK = pattern(rf"""
-    {LEARNER}(?:(?:have |had )?{ADVERB}(?:quit|left|lost|resigned(?: from)?|changed|stopped(?: working| being)?|retired)
-    |(?:was|got|have been|am) {ADVERB}(?:fired|laid off|sacked|retired|unemployed|made redundant)
-    |(?:am (?:not|no longer)|used to (?:be|work)|(?:do not|no longer|am not) (?:work|working|have))
-    )(?P<what> .*|$)""")
+    {LEARNER}
+      (?:(?:have |had )?{ADVERB}
+        (?:quit|left|lost|resigned(?: from)?|changed|stopped(?: working| being)?|retired)
+      |(?:was|got|have been|am) {ADVERB}(?:fired|laid off|sacked|retired|unemployed|made redundant)
+      |(?:am (?:not|no longer)|used to (?:be|work)
+        |(?:do not|no longer|am not) (?:work|working|have)))(?P<what> .*
+      |$)""")
 _LEFT_SCHOOL = pattern(rf"""
-    {LEARNER}(?:(?:have )?{ADVERB}(?:graduated|finished|left|quit|dropped(?: out)?|stopped|changed)
-    |am (?:not|no longer)|used to|do not|no longer)(?P<what> .*|$)""")
+    {LEARNER}
+      (?:(?:have )?{ADVERB}(?:graduated|finished|left|quit|dropped(?: out)?|stopped|changed)
+      |am (?:not|no longer)|used to|do not|no longer)
+      (?P<what> .*|$)""")
 # What a description of the work says that the worker is.
 _TRADES = {
-    r"(write|build|make|develop) (\w+ )?(software|code|apps|programs|websites)|i code": "software developer engineer",
+    r"(write|build|make|develop) (\w+ )?(software|code|apps|programs|websites)"
+    r"|i code": "software developer engineer",
     r"(fix|repair) (\w+ )?(cars|engines|trucks)": "mechanic",
     r"cut (\S+ )?hair": "hairdresser barber",
     r"fly (\w+ )?(planes|airplanes|jets|for)": "pilot",
@@ -92,11 +124,13 @@ def role(text: str) -> str:
 def is_about_work(clause: Clause) -> bool:
     if clause.stance != "stated" or not is_own(clause.text):
         return False
-    is_answer = bool(_ASKED_ABOUT_WORK.search(clause.prompt))
+    is_answer = bool(
+        ASKED_FOR_A_JOB.search(clause.prompt) or cue("your (job|work)").search(clause.prompt)
+    )
     is_named = cue(r"(that|this|it|which) is my (job|work|profession)").search(clause.sentence)
     is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
-    is_hinted = _WORKPLACE.search(clause.text) and not _OFF_DUTY.match(clause.text)
-    return bool(is_said or role(clause.text) or is_answer or is_hinted)
+    is_hinted = (is_answer or _WORKPLACE.search(clause.text)) and not _OFF_DUTY.match(clause.text)
+    return bool(is_said or role(clause.text) or is_hinted)
 
 
 def is_about_school(clause: Clause) -> bool:
@@ -109,7 +143,10 @@ def is_about_school(clause: Clause) -> bool:
         clause.text
     ):
         return False
-    is_for_another = any(mention.tie for mention in mentions(clause.text))
+    is_for_another = any(
+        mention.tie and not pattern(r"\b(?:like|with) my$").search(mention.before)
+        for mention in mentions(clause.text)
+    )
     learning = cue(r"am (\w+ )?(learning|reading|doing|training)").search(clause.text)
     return not is_for_another and bool(
         SCHOOLING.search(clause.whole)
@@ -130,9 +167,8 @@ def is_own(text: str) -> bool:
     ) and not (pattern(r"(?:he|she|they|you|who|his|her|their)\b").match(text))
 
 
-def work_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
+def work_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
     """The clauses that bear a work value out. Working with doctors is not being one."""
-    relevant = [clause for clause in clauses if is_about_work(clause)]
     said = {clause: f"{_before_others(clause)} {_implied(clause.text)}" for clause in relevant}
     if not follows(value, " . ".join(said.values()), _WORK_FRAME, "company worker"):
         return []
@@ -149,8 +185,7 @@ def work_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
     return [each for each in relevant if gist(value, _WORK_FRAME) & stems(said[each])]
 
 
-def school_support(value: str, clauses: Sequence[Clause]) -> list[Clause]:
-    relevant = [clause for clause in clauses if is_about_school(clause)]
+def school_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
     said = " . ".join(clause.whole for clause in relevant)
     claimed = gist(value, _SCHOOL_FRAME, _SCHOOL_VAGUE)
     if "university" in value.casefold() and not stems(said) & stems(

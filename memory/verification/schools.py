@@ -12,9 +12,11 @@ _PLAIN = stems(" ".join(SUBJECTS | PASTIMES)) | stems("""
     pupil study go attend kindergarten university college favourite subject new start like love
     club team exam homework teacher friend every day big small bus called named name last next""")
 _NAMING = pattern(r"""
-    (?:\b(?:at|to|attend|from|in|is) )((?:\S+ ){1,4})(?:school|academy|elementary|primary|high|college)\b
+    (?:\b(?:at|to|attend|from|in|is) )((?:\S+ ){1,4})
+      (?:school|academy|elementary|primary|high|college)\b
     |\bschool(?:'s)? (?:name )?(?:is )?(?:called|named|is)((?: \S+){1,3})
-    |\b(?:study at|attend|(?:student|pupil|grade|year \S+) at|school at|go to(?= (?-i:[A-Z])))((?: \S+){1,3})""")
+    |\b(?:study at|attend|(?:student|pupil|grade|year \S+) at|school at|go to(?= (?-i:[A-Z])))
+      ((?: \S+){1,3})""")
 
 
 def school_names(clauses: Sequence[Clause]) -> frozenset[str]:

@@ -7,7 +7,8 @@ import unicodedata
 _HEALTH = r"""
     ill(ness(es)?)? | sick(ness)? | unwell | diseases? | disorders? | syndromes? | symptoms?
     | diagnos\w+ | cancers? | tumou?rs? | leuk(a)?emia | chemo\w* | diabet\w+ | insulin | asthma\w*
-    | allerg\w+ | intoleran\w+ | c(o)?eliac | epilep\w+ | seizures? | migraines? | (head|tooth|back|stomach|ear)aches?
+    | allerg\w+ | intoleran\w+ | c(o)?eliac | epilep\w+ | seizures? | migraines?
+    | (head|tooth|back|stomach|ear)aches?
     | \w{3,}itis | depress(ed|ion) | antidepress\w+ | anxiety | panic\ attacks? | bipolar
     | schizo\w+ | adhd | ocd | ptsd | autis\w+ | asperger\w* | dyslexi\w+ | dementia | alzheimer\w*
     | parkinson\w* | anorexi\w+ | bulimi\w+ | insomnia | obes\w+ | overweight | lose\ weight

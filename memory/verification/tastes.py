@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import ANIMALS, OTHER_PEOPLE, PASTIMES, RELATIVES
+from memory.verification.lexicon import ANIMALS, JOBS, OTHER_PEOPLE, PASTIMES, RELATIVES, singular
+from memory.verification.occupations import role
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, one_of, pattern
 from memory.verification.words import follows, gist, stem, stems
@@ -20,70 +21,101 @@ _DEGREE = (
 )
 _BE = rf"(?:am|are|have {ADVERB}(?:been|become|got|gotten)|got|became|am getting) {_DEGREE}"
 _LIKING = rf"""
-    (?:(?:am|have) {ADVERB})?(?:like|love|enjoy|adore|prefer|dig|fancy|loving|enjoying|live for|live and breathe)
+    (?:(?:am|have) {ADVERB})?
+      (?:like(?<!am like)|like(?! (?:an?|the|my|,) )|love|enjoy|adore|prefer|dig|fancy|loving
+      |enjoying|live for|live and breathe)
     |have {ADVERB}(?:liked|loved|enjoyed)|(?:fell|am) in love with
-    |{_BE}(?:(?:crazy|mad|passionate|nuts|wild|enthusiastic|all) (?:about|for)|into|keen on|big on
-    |(?:fan|fun|lover|supporter) of|interest(?:ed|ing)? in|fond of|obsessed (?:with|by)|hooked on|addicted to
-    |fascinated (?:by|with)|sucker for|partial to)
+    |{_BE}
+      (?:(?:crazy|mad|passionate|nuts|wild|enthusiastic|all) (?:about|for)|into|keen on|big on
+      |(?:fan|fun|lover|supporter) (?:of|for)|interest(?:ed|ing)? in|fond of|obsessed (?:with|by)
+      |hooked on|addicted to|fascinated (?:by|with)|sucker for|partial to)
     |have {_DEGREE}(?:passion|soft spot|weakness|thing|love|interest) (?:for|in)"""
 _FAVOURITE = (
     r"favourites?|hobby|hobbies|passions?|interests?|obsession|pastime|(?:guilty )?pleasure"
 )
-_SAID = tuple(
-    map(
-        pattern,
-        (
-            rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
-            rf"(?:one of |another )?my (?:\w+ ){{0,2}}(?:{_FAVOURITE})(?: \S+){{0,5}}? (?:is|are|includes?|:) (?P<what>.+)",
-            rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my (?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|jam|thing$)\b",
-            r"(?P<what>(?:\S+ ){1,3}?)(?:, )?my favourite(?: too)?$",
-            rf"{LEARNER}{_BE}(?P<what>.+?)'? (?:fan|lover|buff|nerd|geek|enthusiast|supporter|addict|freak)\b",
-        ),
+_FAN = r"fan|lover|buff|nerd|geek|enthusiast|supporter|addict|freak"
+_DEAREST = rf"(?:\w+ ){{0,2}}(?:{_FAVOURITE})"
+_DEAR = rf"(?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|jam|thing$|(?<=only )sport)"
+_JOINED = r"(?:belong to|am in|am a member of|joined) (?:the |an? )?(?!(?:my|same|good|new|a|the) )"
+_SAID = [
+    pattern(frame)
+    for frame in (
+        rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
+        rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
+        r"my (?:hobbies|interests) include (?P<what>.+)",
+        rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my {_DEAR}\b",
+        r".*\bmy favourite \w+ , (?P<what>\S+(?: \S+){0,2})$",
+        r".*\b(?:to|some|play|watch|,) (?P<what>(?:\S+ ){1,3}), my favourite \w+$",
+        r"(?P<what>(?:\S+ ){1,3}?)(?:, )?my favourite(?: too)?$",
+        rf"{LEARNER}{_JOINED}(?P<what>(?:\S+ ){{1,3}}?)club\b",
+        rf"{LEARNER}{_BE}(?P<what>.+?)'? (?:{_FAN})\b",
     )
-)
+]
 _LEISURE = cue(r"""
-    (free|spare|leisure) time|for fun|to (relax|unwind)|hobby|hobbies|time off|days? off|for pleasure""")
+    (free|spare|leisure) time|for fun|to (relax|unwind)|hobby|hobbies|time off|days? off
+    |for pleasure|to refresh|do you like to do|do on (the )?weekends?""")
 _DOES = pattern(rf"""
-    {LEARNER}(?:(?:have {ADVERB}been|started|began|took up|have taken up|am learning|spend (?:\S+ ){{1,5}}?(?=\w+ing))(?: to)? ?)?
-    (?P<what>(?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+|take|support|follow
-    |{one_of(PASTIMES)})\b.*)""")
+    {LEARNER}
+      (?:
+        (?:have {ADVERB}been|started|began|took up|have taken up|am learning
+        |spend (?:\S+ ){{1,5}}?(?=\w+ing))(?: to)? ?)?
+      (?P<what>
+        (?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+|take
+        |support|follow|{one_of(PASTIMES)})\b.*)""")
 _PRAISE = cue(r"""
     great|fun|amazing|awesome|wonderful|fantastic|delicious|tasty|yummy|best|brilliant|beautiful
     |interesting|exciting|fascinat\w+|relax\w*|happy|happiest|joy|enjoyable|cool|heaven|perfect|nice
-    |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)|alive
-    |for hours|up for|treat|thing|adorable|cute|gorgeous|superb|excellent|terrific|magic\w*|bliss\w*|paradise
-    |addictive|crave|craving|smile|pleasure|enjoy\w*|lov(e|ing)|passion\w*|obsess\w+|go-to|comfort|escape|wins?
-    |number one|swear by|devour|binge\w*|worship|treasure|cherish|relish|appreciate|admire|into|glued|idol|hero|rocks|rules
-    |incredibly|gripping|captivat\w+|inspir\w+|satisf\w+|soothing|peaceful|refresh\w+|entertaining|funny|hilarious|unbeatable|top
-    |(makes?|keeps?) me (laugh|going|sane)|clears? my (head|mind)|my (\w+ )?(therapy|religion|oxygen|drug)|look forward|fond|keen|big part of
-    |forever|weakness|to die for|cheers? me|my (life|world|heart)|cup of tea|never (bores|fails|gets old)""")
+    |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)
+    |alive|for hours|up for|treat|thing|adorable|cute|gorgeous|superb|excellent|terrific|magic\w*
+    |bliss\w*|paradise|addictive|crave|craving|smile|pleasure|enjoy\w*|lov(e|ing)|passion\w*
+    |obsess\w+|go-to|comfort|escape|wins?|number one|better than|first choice|sweet tooth|heavenly
+    |divine|lights? me up|swear by|devour|binge\w*|worship|treasure|cherish|relish|appreciate|admire
+    |into|glued|idol|hero|rocks|rules|incredibly|gripping|captivat\w+|inspir\w+|satisf\w+|soothing
+    |peaceful|refresh\w+|entertaining|funny|hilarious|unbeatable|top
+    |(makes?|keeps?) me (laugh|going|sane)|clears? my (head|mind)
+    |my (\w+ )?(therapy|religion|oxygen|drug)|look forward|fond|keen|big part of|forever|weakness
+    |to die for|cheers? me|my (life|world|heart)|cup of tea|never (bores|fails|gets old)""")
 _HABIT = pattern(r"""
-    .*\b(?:eat|drink|watch|listen|read|play|bake|order)\w* .*\b(?:every|always|all (?:the time|day)|a lot|lots|often|daily)\b
+    .*\b(?:eat|drink|watch|listen|read|play|bake|order)\w* .*\b
+      (?:every|always|all (?:the time|day)|a lot|lots|often|daily)\b
     |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)""")
 
 _TAKES_PART = pattern(rf"""
-    {LEARNER}(?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|take|use|start\w*)\b""")
+    {LEARNER}
+      (?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|take|use|tend|grow
+      |start\w*)\b""")
+_FEELS_FINE = pattern(r"i am (?:\w+ )?(?:good|great)\b(?! at)")
+_DUTY = cue(r"teach\w*|work\w*|job|sell|study\w*|major|exam|test|homework|buy|need")
 _GLAD = cue(
     r"i (am|feel) (\w+ )?(happy|alive|free|in heaven|great)|i (can not|never) (stop|say no)"
 )
 _PASTIME_STEMS = stems(" ".join(PASTIMES))
 _DISTASTE = cue(r"""
-    hate[sd]?|dislike|detest|loathe|despise|rubbish|overrated|boring|bored|awful|terrible|horrible|worst|least|disgusting|afraid
-    |scare[sd]?|bad|hurts?|kills?|sick|stress\w*|worr\w+|nervous|sad|angry|avoid|difficult|hard|bores|tiring|expensive|fear|annoy\w+|(tired|sick) of|fed up|have to|must|forced?|stopped|quit|gave up|given up""")
+    hate[sd]?|dislike|detest|loathe|despise|rubbish|overrated|boring|bored|awful|terrible|horrible
+    |worst|least|disgusting|afraid|scare[sd]?|bad|hurts?|kills?|sick|stress\w*|worr\w+|nervous|sad
+    |angry|avoid|difficult|hard|bores|tiring|expensive|fear|annoy\w+|(tired|sick) of|fed up|have to
+    |must|forced?|stopped|quit|gave up|given up""")
 _SOMEONE_ELSE = pattern(rf"""
     (?:he|she|they|you|your|his|her|their|who|(?:many |most |some )?people|every(?:one|body))\b
-    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you))\b|my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
+    |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you))\b
+    |my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
 _COMPARED = cue(
-    r"and my (?:wife|husband|brother|sister|friend|mother|father|son|daughter)|(more |better |rather )?than|over|without|unlike|compared|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
+    r"(?:and|with) my (?:wife|husband|brother|sister|friend|mother|father|son|daughter)"
+    r"|(more |better |rather )?than|over|without|unlike|compared"
+    r"|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
 )
 _POINTS_BACK = pattern(
     r"(?:(?:it|them|they|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
 )
 _GONE_OFF = pattern(rf"""
-    {LEARNER}(?:(?:(?:do|am|can) {ADVERB})?(?:not|no longer|no|never) {ADVERB}(?:{_LIKING}|play|do|watch|stand|into|go|listen to|eat
-    |{_DEGREE}(?:fan of|interested in|keen on|crazy about))|hate|dislike|used to (?:like|love|enjoy|play)
-    |(?:have )?(?:stopped|quit|gave up|given up|lost (?:my )?interest in|gone off|went off)
-    |(?:am|got) {ADVERB}(?:tired|bored|sick) (?:of|with))(?: (?P<what>.+)|$)""")
+    {LEARNER}
+      (?:(?:(?:do|am|can) {ADVERB})?(?:not|no longer|no|never) {ADVERB}
+        (?:{_LIKING}|play|do|watch|stand|into|go|listen to|eat
+        |{_DEGREE}(?:fan of|interested in|keen on|crazy about))
+      |hate|dislike|used to (?:like|love|enjoy|play)
+      |(?:have )?(?:stopped|quit|gave up|given up|lost (?:my )?interest in|gone off|went off)
+      |(?:am|got) {ADVERB}(?:tired|bored|sick) (?:of|with))
+      (?: (?P<what>.+)|$)""")
 
 
 @dataclass(frozen=True)
@@ -106,16 +138,20 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
                 yield Taste(_antecedent(clauses, index), "said", clause, points_back=True)
             else:
                 yield Taste(_without_the_loser(what, clause.text), "said", clause)
-        elif _SOMEONE_ELSE.match(clause.text) or _DISTASTE.search(clause.text):
+        elif _SOMEONE_ELSE.match(clause.text) or _DISTASTE.search(clause.text) or _is_a_job(clause):
             continue
         elif (does := _DOES.match(clause.text)) and _is_pastime(does["what"], clause):
             yield Taste(does["what"], "does", clause)
-        elif _is_warm(clauses, index):
+        elif _is_warm(clauses, index) and not _FEELS_FINE.match(clause.text):
             is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
             what = _antecedent(clauses, index) if is_pronoun else clause.text
             yield Taste(_without_the_loser(what, ""), "praised", clause)
         elif _is_own_pastime(clause):  # "I read on the bus" shows a liking for reading at most.
             yield Taste(" ".join(_pastimes_in(clause.text)), "praised", clause)
+
+
+def _is_a_job(clause: Clause) -> bool:
+    return any(singular(word) in JOBS for word in role(clause.text).split())
 
 
 def _is_warm(clauses: Sequence[Clause], index: int) -> bool:
@@ -133,17 +169,17 @@ def is_leisure(clause: Clause) -> bool:
 
 def bears_out(value: str, taste: Taste) -> bool:
     """Watching football does not bear out playing it."""
+    if gist(value, FRAME).isdisjoint(stems(taste.what)):
+        return False
     claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
     if claimed and said and not claimed & said:
         return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
-    return follows(value, own_words, FRAME, VAGUE) and bool(gist(value, FRAME) & stems(taste.what))
+    return follows(value, own_words, FRAME, VAGUE)
 
 
 def _is_own_pastime(clause: Clause) -> bool:
-    is_duty = cue(r"teach\w*|work\w*|job|sell|study\w*|major|exam|test|homework|buy|need").search(
-        clause.text
-    )
+    is_duty = _DUTY.search(clause.text)
     return bool(_TAKES_PART.match(clause.text) and not is_duty and _pastimes_in(clause.text))
 
 
@@ -183,7 +219,10 @@ def _category(clause: Clause) -> str:
     """ "My favourite season is summer" also bears out the word "season"."""
     found = pattern(r"favourite((?: \w+){1,2})").search(f"{clause.text} {clause.prompt}")
     kind = pattern(r"(?:kind|sort|type)s? of (\w+)").search(clause.prompt)
-    return " ".join(match[1] for match in (found, kind) if match)
+    media = cue(r"(movie|film|show|novel|serie|song)s?").search(
+        f"{clause.sentence} {clause.prompt}"
+    )
+    return " ".join(match[1] for match in (found, kind, media) if match)
 
 
 def _without_the_loser(what: str, clause: str) -> str:

@@ -30,7 +30,7 @@ _MARKS = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "—": ",", "–": ",", "。": ".", "、": ",", "&": " and "}
 )
 _SPELLED_OUT = re.compile(r"\b[A-HJ-Z](?: (?!I [a-z])[A-Z]\b(?!'))+")  # "T O E I C"
-_FILLER = pattern(r"u+[mh]+|e+r+m*|e+h+|a+h+|h+m+|m{2,}|lol|ll|ugh|(ha){2,}h?")
+_FILLER = pattern(r"u+[mh]+|e+r+m*|e+h+|a+h+|h+m+|m{2,}|lol|ll|ugh|omg|tbh|(ha){2,}h?")
 _REWRITES = tuple(
     (pattern(source), replacement)
     for source, replacement in (
@@ -46,11 +46,13 @@ _REWRITES = tuple(
         (r"\b(i)'?m\b", r"\1 am"),
         (r"\b(i)ve\b", r"\1 have"),
         (r"\b(it|he|she|that|what|there|who|where|when|how|here|name)'s\b", r"\1 is"),
-        (r"\b(that|what|she|he)s\b", r"\1 is"),
+        (r"\b(that|what|who|she|he)s\b", r"\1 is"),
         (r"\bits(?= (a|an|my|not|on|in|next|the|called|so|very)\b)", "it is"),
         (r"(?<=\w)'s(?= (a|an|on|in|next|this|tomorrow|called|named|not|coming)\b)", " is"),
         (r"\b(my \w+)s(?= name (is|was)\b)", r"\1's"),
         (r"\balot\b", "a lot"),
+        (r"\baswell\b", "as well"),
+        (r"\bmy jobs (in|at)\b", r"my job is \1"),
         (r"\blet'?s\b", "let us"),
         (r"'re\b", " are"),
         (r"'ve\b", " have"),

@@ -14,12 +14,13 @@ from memory.transcript import Turn
 from memory.verification import coursework, goals
 from memory.verification.call import Call
 from memory.verification.clauses import Clause
+from memory.verification.forgetting import hints_at_forgetting
 from memory.verification.household import described
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
-from memory.verification.style import requested_style
+from memory.verification.style import hints_at_style, requested_style
 from memory.verification.text import cue, pattern
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import drop_cached_words, follows, gist, stems
 
 SHOWINGS_FOR_A_WEAKNESS = 2
 MOST_PROPOSALS = 200
@@ -28,7 +29,7 @@ _ALSO = r"also|another|second|too|as well|on the side|part[- ]time|weekends?|eve
 _CHANGED = (
     r"now|new|changed?|switched|moved|instead|actually|promoted|became|not|postponed|rescheduled"
 )
-_NOT_PROSE = pattern(r"[<>{}\[\]`|\\]|https?:")
+_NOT_PROSE = pattern(r"[<>{}\[\]`|\\]|https?:|\b(?:named|called|and|or)$")
 _NAMELESS = "named called works likes"
 
 
@@ -61,21 +62,20 @@ class Verifier:
         self._timezone = timezone
         self._minor = minor
         self._tag_counts = tag_counts
+        self._style = requested_style(call.clauses)
 
     def changes(self, proposals: Iterable[Proposal]) -> tuple[Change, ...]:
-        style = requested_style(self._call.clauses)
-        found = [Change(op="add", kind=kind, value=value) for kind, value in style.items()]
+        found = [*self._call.forgotten]
+        found += [Change(op="add", kind=kind, value=value) for kind, value in self._style.items()]
         for proposal in list(dict.fromkeys(proposals))[:MOST_PROPOSALS]:
             found += self._check(proposal.model_copy(update={"value": clean(proposal.value)}))
-        erased = {(change.kind, change.value) for change in self._call.forgotten}
-        replaced = {(change.kind, change.replaces) for change in found}
+        replaced = {(each.kind, each.replaces) for each in found if each.replaces != each.value}
         unique: dict[tuple[Kind, str], Change] = {}
-        for change in found:
-            if (change.kind, change.value) not in (
-                erased | replaced if change.op != "correct" else erased
-            ):
+        for change in sorted(found, key=lambda change: change.op != "forget"):
+            if change.op == "forget" or (change.kind, change.value) not in replaced:
                 unique.setdefault((change.kind, change.value.casefold()), change)
-        return (*self._call.forgotten, *unique.values())
+        drop_cached_words()
+        return tuple(unique.values())
 
     def _check(self, proposal: Proposal) -> Iterator[Change]:
         if proposal.kind == "weakness":
@@ -89,7 +89,7 @@ class Verifier:
         ):
             return
         if proposal.op in ("resolve", "forget"):
-            yield from self._resolution(proposal, passage)
+            yield from self._removal(proposal, passage)
         elif change := self._addition(proposal, passage):
             yield self._against_the_profile(change, proposal, passage)
         elif proposal.op == "reinforce":
@@ -132,6 +132,8 @@ class Verifier:
 
     def _is_borne_out(self, kind: Kind, value: str, passage: list[Clause]) -> bool:
         match kind:
+            case "wants_correction" | "preferred_pace" | "emotional_register":
+                return kind not in self._style and hints_at_style(kind, value, passage)
             case "open_loop":
                 return coursework.is_open_loop(value, passage)
             case "topic":
@@ -202,20 +204,19 @@ class Verifier:
             and any(each.stance == "denied" or "instead" in each.text for each in passage)
         )
 
-    def _resolution(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
-        """Only the learner's own request erases, so a model's `forget` can at most close."""
+    def _removal(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
+        """Only a request erases. Without one, a model's `forget` can at most close what is over."""
         kind = proposal.kind
         old = self._remembered(kind, proposal.replaces or proposal.value)
-        if not old or set(passage).isdisjoint(endings := self._call.endings(kind, old)):
+        if not old:
             return
-        last = max(clause.place for clause in endings)
-        restated = [
-            each
-            for each in self._call.support(kind, old)
-            if each.place >= last and each not in endings
-        ]
-        if not restated:
-            yield Change(op="resolve", kind=kind, value=old)
+        if proposal.op == "forget" and hints_at_forgetting(old, passage):
+            yield Change(op="forget", kind=kind, value=old)
+        elif not set(passage).isdisjoint(endings := self._call.endings(kind, old)):
+            last = max(clause.place for clause in endings)
+            support = self._call.support(kind, old)
+            if not any(each.place >= last and each not in endings for each in support):
+                yield Change(op="resolve", kind=kind, value=old)
 
     def _passing_mention(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
         """ "I walked Bruno today" keeps a remembered dog fresh."""

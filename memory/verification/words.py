@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from memory.verification.text import tidy, word_set
 
-DETERMINERS = word_set("a an the my our your his her their its this that these those some any")
+DETERMINERS = word_set(
+    "a an the my our your his her their its this that these those some any whose"
+)
 PREPOSITIONS = word_set("""
     of in on at to for from with by about as into near around over under after before during
     through like than without since until between across""")
@@ -43,7 +45,8 @@ _SAME = """
     shop store, company firm business corporation, doctor physician dr, vet veterinarian,
     programmer developer coder coding programming dev, car automobile, holiday vacation,
     travel trip, run ran jog, sing song, teach taught, write wrote written, buy bought, eat ate,
-    take took taken sit, speak spoke spoken talk conversation conversational, go went gone going goes,
+    take took taken sit, speak spoke spoken talk conversation conversational, go went gone
+    going goes,
     fluent fluency fluently, abroad overseas, apartment flat, color colour, theater theatre,
     practice practise rehearse, study learn learnt, big large huge, small little tiny, grey gray,
     class lesson course, salary pay wage, boss supervisor, colleague coworker co-worker workmate,
@@ -55,19 +58,23 @@ _SAME = """
     standup stand-up, cafe café, food cuisine dish, client customer, yr year, old aged age,
     economy economics, law legal, hike trek hillwalking, sweet dessert, guitar guitarist,
     piano pianist, drum drummer, dentist dentistry dental, gym workout, mba master, sea ocean,
-    live stay reside, web website, centre center, final last, 1 freshman, 2 sophomore, read bookworm,
+    live stay reside, web website, centre center, final last, 1 freshman, 2 sophomore, read
+    bookworm,
     phone telephone, email e-mail mail, fix repair mend, deliver delivery, apply application,
-    begin start, buy purchase, neighbour neighbor, pharmacy pharmacist, nurse nursing, sport athletics,
-    primary elementary, history historical, japan japanese, china chinese, italy italian, korea korean,
+    begin start, buy purchase, neighbour neighbor, pharmacy pharmacist, nurse nursing, sport
+    athletics,
+    primary elementary, history historical, japan japanese, china chinese, italy italian, korea
+    korean,
     france french, spain spanish, germany german, mexico mexican, india indian, thailand thai,
-    outdoors outside outdoor, cake cupcake, raise rise, hr personnel, advertising ad advert"""
+    outdoors outside outdoor, cake cupcake, raise rise, hr personnel, graduate grad
+    postgraduate postgrad, advertising ad advert"""
 _ENDINGS = (
     (re.compile(r"'s?$"), ""),
     (re.compile(r"(?<=\w\w)(ies|ied|ie)$"), "y"),
     (re.compile(r"(?<=\w\w[^su])s$"), ""),
     (re.compile(r"(?<=\w{3})(ing|ed)$"), ""),
     (re.compile(r"(?<=\w{3})e$"), ""),
-    (re.compile(r"(?<=\w{4})(ation|ion|ment|ist|ian|ant|ancy|er|or|al|ic|ity)$"), ""),
+    (re.compile(r"(?<=\w{4})(ation|ionist|ion|ment|ist|ian|ant|ancy|er|or|al|ic|ity)$"), ""),
     (re.compile(r"(?<=\w{4})(at|(?<=\w{5})y)$"), ""),
     (re.compile(r"(\w)\1$"), r"\1"),
 )
@@ -106,9 +113,15 @@ def content_words(text: str) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16384)
 def stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in content_words(text))
+
+
+def drop_cached_words() -> None:
+    """The caches hold the learner's sentences, which must not outlive the review."""
+    stem.cache_clear()
+    stems.cache_clear()
 
 
 # A value may speak of the learner in the third person.

@@ -196,6 +196,14 @@ def test_a_model_cannot_remove_what_still_holds(call, fact, op):
     assert checked(call, fact, profile=knowing(fact), op=op) == ()
 
 
+def test_a_loosely_worded_request_erases_when_the_model_reads_it_as_one():
+    fact = "pet: a dog named Bruno"
+
+    (kept,) = checked("Take my dog out of your memory", fact, profile=knowing(fact), op="forget")
+
+    assert kept.op == "forget"
+
+
 @pytest.mark.parametrize(("errors", "is_kept"), [(0, False), (1, False), (2, True)])
 def test_a_weakness_needs_two_showings_that_code_counted(errors, is_kept):
     counts = {Tag.PAST_TENSE: TagCount(errors=errors)}

@@ -10,7 +10,7 @@ from memory.verification.coursework import THEMES
 from memory.verification.goals import Aim
 from memory.verification.lexicon import EVENT, JOB, NAMED_EXAMS
 from memory.verification.stance import ADVERB, LEARNER
-from memory.verification.text import cue, pattern
+from memory.verification.text import cue, pattern, word_set
 from memory.verification.words import FUNCTION_WORDS, stems
 from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
 
@@ -19,32 +19,47 @@ MENTIONS_FOR_A_TOPIC = 3
 _ALWAYS_A_GOAL = cue(
     r"exams?|examinations?|tests?|interviews?|presentations?|audition|viva|finals|midterms?"
 )
-_NOT_DESCRIBING = FUNCTION_WORDS | frozenset(
-    """got take taking sit pass passing give giving make big important next first one another new
+_NOT_DESCRIBING = FUNCTION_WORDS | word_set("""
+    got take taking sit pass passing give giving make big important next first one another new
     upcoming difficult hard real prepare preparing practise practice attend need want tomorrow ,
-    get win go start finish fail""".split()
-)
+    get win go start finish fail""")
 _WANTS = pattern(rf"""
-    (?:{LEARNER}(?:want|need|hope|plan|have|have always wanted|(?:am|have been) {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
-    |my (?:\w+ )?(?:goal|dream|aim|plan|ambition) is(?: to)?|{LEARNER}(?:am )?(?:learn|study)(?:ing)? english (?:to|because i want to)) {ADVERB}(?P<aim>.+)""")
+    (?:{LEARNER}
+        (?:want|need|hope|plan|have|have always wanted
+        |(?:am|have been) {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
+      |my (?:\w+ )?(?:goal|dream|aim|plan|purpose|ambition) is(?: to)?|my (?:goal|dream) to
+      |{LEARNER}(?:am )?(?:learn|study)(?:ing)? english (?:to|because i want to)) {ADVERB}
+      (?P<aim>.+)""")
 _WORTH_A_GOAL = pattern(rf"""
     (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
-    |(?:study|work|live|move|go) (?:abroad|overseas)|(?:study|work|live|move) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
-    |(?:get|find) (?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*|(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
-    |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at|feel (?:more )?confident)\b.*
-    |(?:talk|communicate) (?:with|to) (?!you).+|(?:start|open) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
+    |(?:study|work|live|move|go) (?:abroad|overseas)
+    |(?:study|work|live|move|return) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
+    |(?:get|find) (?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
+    |(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
+    |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at
+      |feel (?:more )?confident)\b.*
+    |(?:talk|communicate) (?:with|to) (?!you).+
+    |(?:start|open) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
+_TRIP = pattern(rf"""
+    {LEARNER}
+      (?:(?:am|are) (?:going|flying|travell?ing)
+      |(?:will )?(?:go|fly|travel)) to (?P<where>(?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?)""")
 _MOVING = pattern(rf"{LEARNER}(?:am moving|will move) (?P<where>to \w+|abroad)")
 _ENGLISH_FOR = pattern(rf"""
-    {LEARNER}(?:need|am (?:learning|studying)|study|learn) (?:\w+ )?english for (?:my )?(?P<what>work|job|travel\w*|business|studies|university|career)\b""")
+    {LEARNER}(?:need|am (?:learning|studying)|study|learn) (?:\w+ )?english for (?:my )?
+      (?P<what>work|job|travel\w*|business|studies|university|career)\b""")
 _LATER = r"next (?:time|lesson|call|class)|another (?:time|day)|later"
 _OPEN_LOOPS = tuple(
     map(
         pattern,
         (
-            rf"(?=.*\b(?:{_LATER})\b).*?\b(?:talk(?: more)? about|practi[sc]e|work on|discuss|continue(?: with)?|learn(?: about)?|go over|try) (?P<what>.+)",
+            rf"(?=.*\b(?:{_LATER})\b).*?\b(?:talk(?: more)? about|practi[sc]e|work on|discuss"
+            rf"|continue(?: with)?|learn(?: about)?|go over|try) (?P<what>.+)",
             r".*\b(?:come|get) back to (?P<what>.+)",
-            rf"{LEARNER}(?:(?:do not|never) know|am not sure|(?:want|need) to (?:learn|know)) (?P<what>how to (?!say|spell|call|put|describe|express)\w+ .+)",
-            rf"{LEARNER}(?:(?:want|need) to (?:practi[sc]e|work on)|need help with|struggle with|have (?:trouble|problems?|difficulty) (?:with|in)) (?P<what>.+)",
+            rf"{LEARNER}(?:(?:do not|never) know|am not sure|(?:want|need) to (?:learn"
+            rf"|know)) (?P<what>how to (?!say|spell|call|put|describe|express)\w+ .+)",
+            rf"{LEARNER}(?:(?:want|need) to (?:practi[sc]e|work on)|need help with|struggle with"
+            rf"|have (?:trouble|problems?|difficulty) (?:with|in)) (?P<what>.+)",
         ),
     )
 )
@@ -52,8 +67,10 @@ _WORD_QUESTIONS = tuple(
     map(
         pattern,
         (
-            r'what (?:does |do |is )?(?:the word )?(?:" )?(?P<word>[\w-]+(?: [\w-]+)?) (?:" )?means?\b',
-            r'(?:what means?|meaning of|(?:to|you|i) (?:pronounce|spell)|not (?:know|understand) the word) (?:the word )?(?:" )?(?P<word>[\w-]+)(?: ")?(?: [?.,]|$)',
+            r'what (?:does |do |is )?(?:the word )?(?:" )?(?P<word>[\w-]+'
+            r'(?: [\w-]+)?) (?:" )?means?\b',
+            r"(?:what means?|meaning of|(?:to|you|i) (?:pronounce|spell)|not (?:know"
+            r'|understand) the word) (?:the word )?(?:" )?(?P<word>[\w-]+)(?: ")?(?: [?.,]|$)',
         ),
     )
 )
@@ -73,7 +90,7 @@ def _event(aim: Aim) -> str:
     if named := next((token for token in tokens if token.casefold() in NAMED_EXAMS), None):
         return named.upper()
     index = next((i for i in reversed(range(len(tokens))) if EVENT.fullmatch(tokens[i])), None)
-    if index is None or cue(r"course|class|skills?|room|results?|scores?").match(
+    if index is None or cue(r"course|class|experience|skills?|room|results?|scores?").match(
         " ".join(tokens[index + 1 :])
     ):
         return ""
@@ -104,6 +121,8 @@ def _event(aim: Aim) -> str:
 
 def _ambition(aim: Aim) -> str:
     text = aim.text.removeprefix(f"{aim.clause.lead} , ")
+    if (trip := _TRIP.match(text)) and find_expression(aim.text):
+        return f"trip to {trip['where']}"
     if moving := _MOVING.match(text):
         return f"move {moving['where']}"
     if purpose := _ENGLISH_FOR.match(text):
@@ -118,7 +137,11 @@ def _ambition(aim: Aim) -> str:
     value = worth[0]
     if date := find_expression(value):
         value = value.partition(date)[0]
-    value = pattern(r"^be (?=an? |\w+$)").sub("become ", trimmed(value.partition(" ,")[0]))
+    value = pattern(r"^be (?!more|fluent|confident)").sub(
+        "become ", trimmed(value.partition(" ,")[0])
+    )
+    if job := pattern(r"become (?!fluent|confident|more|an? )(.+)").match(value):
+        value = f"become {with_article(job[1])}"
     value = pattern(r"\bmy own\b").sub("a", value).replace(" my ", " ")
     return (
         value

@@ -19,8 +19,10 @@ _WORTH_KEEPING = ANIMALS - {"pet"} | word_set("""
 _TAKEN_FOR_GRANTED = stems("mother father parent family grandmother grandfather grandparent")
 _OCCUPATION = pattern(rf"""
     (?:^|who |and )(?:my (?:\S+ ){{1,2}}|he |she |they |both )?{ADVERB}
-    (?:(?:is|are|works as|work as) {ADVERB}(?P<role>(?:an? )?(?:(?!to |my )[\w-]+ ){{0,2}}{JOB}s?)(?![^ ])
-    |(?:works?|is working) (?P<place>(?:at|in|for) [^,]+))""")
+      (?:(?:is|are|works as|work as) {ADVERB}
+        (?P<role>(?:an? )?
+          (?:(?!to |my |like |kind |sort |of |not |retired |former )[\w-]+ ){{0,2}}{JOB}s?)(?![^ ])
+      |(?:works?|is working) (?P<place>(?:at|in|for) [^,]+))""")
 
 
 def pets_and_family(call: Call) -> Iterator[Proposal]:
@@ -70,7 +72,9 @@ def _value(being: Being) -> str:
         phrase = f"{describing[0].casefold()} {phrase}"
     details = [detail for detail, stance in being.details if stance == "stated"]
     occupation = _occupation(being, details) if being.kind == "family" else ""
-    if being.names:
+    if being.names and being.count and len(being.names) == 1 < being.count:
+        phrase += f", one named {being.names[0][0].upper()}{being.names[0][1:]}"
+    elif being.names:
         *others, last = (name[0].upper() + name[1:] for name in being.names)
         phrase += f" named {', '.join(others)} and {last}" if others else f" named {last}"
     elif not occupation and stem(being.noun) in _TAKEN_FOR_GRANTED:

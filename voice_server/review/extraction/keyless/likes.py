@@ -17,23 +17,31 @@ LONGEST = 6  # Words.
 
 _LIST = pattern(r" (?:(?:,|and|or|especially|such as|like|for example|including|mostly|mainly) )+")
 _NEEDLESS = pattern(r"""
-    (?:(?:very much|so much|a lot|particularly|all|any|both|some|also|just
-    |really|probably|definitely|actually|maybe|the colou?r|a good|a nice|a|an|best|most|,|:) )*""")
-_PLENTY = pattern(r"(?:a lot|lots|(?:all|any|many) (?:kinds?|sorts|types?)) of |^start(?:ed)? ")
+    (?:
+        (?:very much|so much|a lot|particularly|all|any|both|some|also|just|really|probably
+        |definitely|actually|maybe|the colou?r|a good|a nice|a|an|best|most|,|:) )*""")
+_PLENTY = pattern(
+    r"(?:a lot|lots|(?:all|any|many) (?:kinds?|sorts"
+    r"|types?)) of |^start(?:ed)? |(?<=^do )some |^better |^an? \w+ (?:called|named) "
+)
 _BARE_VERBS = word_set("""
-    play watch listen read go eat drink cook bake swim run jog walk hike ski surf dance sing draw
-    paint write travel ride take make collect knit sew drive see meet talk do spend visit climb enjoy""")
+    breathe tend help put     play watch listen read go eat drink cook bake swim run jog walk
+    hike ski surf dance sing draw
+    paint write travel ride take make collect knit sew drive see meet talk do spend visit climb
+    enjoy""")
 _POINTS_ELSEWHERE = cue(r"""
-    it|its|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there|how|what|when
-    |where|why|ones?|mine|something|anything|everything|nothing|is|are|am|was|be|have|has|not|same|other
-    |i|we|they|will|can|would|too""")
+    it|its|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there|how|what
+    |when|where|why|ones?|mine|something|anything|everything|nothing|is|are|am|was|be|have|has|not
+    |same|other|i|we|they|will|can|would|too""")
 _NO_TASTE = stems("""
     idea way thing stuff sound lot kind type sort bit life time day people place job work name
     answer question question lesson talk conversation much many good great nice know think say
-    get go do make take see try keep help use spend play watch listen eat drink hear ask well
-    thanks thank please etc favourite hobby own little course fun yes ok example like love enjoy look""")
+    get go do make take see try keep help use spend play watch listen hear ask well
+    thanks thank please etc favourite hobby own little course fun yes ok example like love
+    enjoy look care""")
 _HERE = stems(
-    "atmosphere money phone city town area weather view color taste smell feeling show song"
+    "atmosphere money phone city town area weather view color taste smell feeling show song "
+    "book movie film series"
 )
 _LOOSE_STARTS = (FUNCTION_WORDS | word_set("each more less besides then so every")) - word_set(
     "the doing being"
@@ -41,7 +49,8 @@ _LOOSE_STARTS = (FUNCTION_WORDS | word_set("each more less besides then so every
 _TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|outdoors"
 _DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
 _ASIDE = pattern(
-    r" (?:to (?:get|keep|stay|make)|during|with|without|for|near|after|before|while|from|as|about|around|(?:at|in|on) (?:my|the|a|home))\b"
+    r" (?:to (?:get|keep|stay|make)|during|with|without|for|near|after|before|while|from|as"
+    r"|about|around|(?:at|in|on) (?:my|the|a|home))\b"
 )
 # What follows these belongs to them, not to the list of likes.
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
@@ -67,6 +76,7 @@ def _items(taste: Taste) -> Iterator[str]:
     what = _pointed_at(taste) if taste.points_back else taste.what
     if taste.how == "praised":
         what = _DOER.sub("", what) if is_leisure(taste.clause) and _DOER.match(what) else ""
+    what = pattern(r"^go to see (?!my)").sub("watch ", what)
     if outing := pattern(r"go (?:to )?(\w+ing) (?!,|and |or )").match(what):
         what = outing[1]
     is_infinitive = what.casefold().startswith("to ")
@@ -74,7 +84,7 @@ def _items(taste: Taste) -> Iterator[str]:
         item = _item(part, is_infinitive=is_infinitive)
         if item and (taste.how == "said" or _is_a_hobby(item, taste)):
             yield item
-        if _LEADS_AWAY.search(part):
+        if _LEADS_AWAY.search(part) or cue("you|it|him|her|them").match(part):
             break
 
 
@@ -90,6 +100,10 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
         taste.clause.text
     ):
         return False
+    if words == ["reading"] and cue(r"usually|often|always|a lot|every \w+").search(
+        taste.clause.whole
+    ):
+        return True
     is_chore = words[0] in _EVERYDAY and not (words[0] in _CONSUMING and stems(item) - _ANY_MEDIA)
     return words[0] == "collecting" or (is_listed and not is_chore and len(words) <= 4)
 
@@ -131,14 +145,22 @@ def _item(part: str, *, is_infinitive: bool) -> str:
         return ""
     first = words[0].casefold()
     classes = set(headwords().get(first, {}))
-    is_verb = first in _BARE_VERBS or (is_infinitive and "v" in classes and first != "people")
+    has_object = len(words) > 2 and words[1] in ("my", "the") and not first.endswith("ing")
+    is_verb = (
+        first in _BARE_VERBS
+        or has_object
+        or (is_infinitive and "v" in classes and first != "people")
+    )
     is_adjective = len(words) == 1 and classes and classes <= {"j", "r", "x"}
     is_loose = first in _LOOSE_STARTS or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
     if not stems(text) - _NO_TASTE or is_loose or (is_adjective and not cue(_TASTY).match(first)):
+        return ""
+    if words[0].isdecimal() and mentions(text):
         return ""
     if any(mention.tie for mention in mentions(text)) and not is_verb and not first.endswith("ing"):
         return ""
     if is_verb and not words[0].istitle():
         words[0] = gerund(first)
     text = pattern(r"^(?:going (?:to )?|doing )(?=\w+ing$)|^doing ").sub("", " ".join(words))
+    text = pattern(r"^reading (?:an? |many |some |the )?books?$").sub("reading", text)
     return pattern(r"^listening (?!to\b)").sub("listening to ", text)

@@ -6,76 +6,133 @@ from memory.diff import Proposal
 from memory.verification.call import Call
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import JOBS, SUBJECTS, singular
-from memory.verification.occupations import WORKS, is_about_school, is_about_work, role
+from memory.verification.occupations import (
+    ASKED_FOR_A_JOB,
+    WORKS,
+    role,
+)
+from memory.verification.sensitive import is_sensitive
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, pattern
 from memory.verification.words import stems
 from voice_server.lesson.inflection import third_person
 from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
 
+MOST_CLAUSES = 12
+NEARBY = 7  # Sentences.
+
 _PLACE = pattern(r"""
-    \b(?P<place>(?:at|in|for) (?:(?!(?:as|at|in|for|with|and|near|from|on|to|by|of course)\b)[^\s,]+(?: |$)){1,5})""")
+    \b
+      (?P<place>
+        (?:at|in
+        |for) (?:(?!(?:as|at|in|for|with|and|near|from|on|to|by|of course)\b)[^\s,]+
+          (?: |$)){1,5})""")
 _NOT_A_WORKPLACE = cue(r"""
-    fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?|weekends?
-    |moment|time|present|now|it|this$|that|them|him|her|you|me|while|long|order|general|fact|o'clock|\d+(:\d+)?""")
+    fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?
+    |weekends?|moment|time|present|now|it|this$|that|them|him|her|you|me|while|long|order|general
+    |fact|o'clock|\d+(:\d+)?""")
 _EMPLOYER = pattern(r"^(?:at|for) |(?-i: [a-z]+$)")
 _OWN_TRADE = pattern(rf"""
-    {LEARNER}(?:am |have been )?(?:(?P<teach>teach(?:ing)?)(?! (?:my|you|him|her|them|me)\b)
-    |(?P<verb>(?:run|own|manage)(?= (?:an?|my own) (?:\S+ ){{0,2}}(?:shop|store|business|company|restaurant|caf[eé]|bakery|bar|farm|team|hotel|salon|studio|school|agency|firm|startup))
-    |drive(?= an? (?:\w+ )?(?:taxi|cab|bus|truck|lorry|train|ambulance|rig)\b)|sell|\w+(?= .*for a living)))(?P<what> .+|$)""")
+    {LEARNER}(?:am |have been )?
+      (?:teach(?:ing)?(?! (?:my|you|him|her|them|me)\b)
+      |(?P<verb>(?:run|own|manage)
+          (?= (?:an?|my own) (?:\S+ ){{0,2}}
+          (?:shop|store|business|company|restaurant|caf[eé]|bakery|bar|farm|team|hotel|salon|studio
+          |school|agency|firm|startup))
+        |drive(?= an? (?:\w+ )?(?:taxi|cab|bus|truck|lorry|train|ambulance|rig)\b)|sell
+        |\w+(?= .*for a living)))(?P<what> .+
+      |$)""")
+_DESCRIBED_TRADE = pattern(rf"""
+    {LEARNER}
+      (?P<verb>do(?= (?:\w+ )?\w+(?:ing|ion)$)
+      |(?!
+          (?:am|are|have|do|go|get|like|love|enjoy|hate|live|think|know|mean|want|need|work|study
+          |play|watch|stay|sit|read|see|feel|try|use|take|eat|drink|hang|spend|come|give|tell|bet
+          |guess|find|pick|look|relax|wish)\b)[a-z]+(?<!ed)(?<!ing))(?P<what> (?!it
+        |that|not|my|to|home|you|a lot|at|in|on|with).+)""")
 _WITHOUT_A_JOB = pattern(
-    rf"{LEARNER}am {ADVERB}(?P<state>retired|unemployed|self-employed|in the (?:army|navy|marines|military|air force))\b"
+    rf"{LEARNER}am {ADVERB}(?P<state>retired|unemployed|self-employed|in the (?:army|navy"
+    rf"|marines|military|air force))\b"
 )
 _STUDIES = pattern(rf"""
-    (?:{LEARNER}(?:(?:am|have been) {ADVERB})?(?:study|studying|major|majoring)\b(?: in\b| about)?
-    |my (?:major|subject|speciali?ty) is {ADVERB}|.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
-    |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)(?: degree)? in) ?(?P<subject>.+)""")
-_STAGE = r"(?:(?:junior |senior )?high|middle|primary|elementary|secondary|graduate|grad|medical|law|nursing|language) school|university|college|uni|kindergarten"
+    (?:{LEARNER}(?:(?:am|have been|started(?: to)?) {ADVERB})?(?:study|studying|major|majoring)\b
+        (?: in\b| about)?
+      |my (?:major|subject|speciali?ty) is {ADVERB}
+      |.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
+      |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)
+        (?: degree)? in) ?
+      (?P<subject>.+)""")
+_STAGE = (
+    r"(?:(?:junior |senior )?high|middle|primary|elementary|secondary|graduate|grad|medical"
+    r"|law|nursing|language|art|music|business|culinary) school|university|college|uni|kindergarten"
+)
 _STUDENT = pattern(rf"""
     (?:{LEARNER}(?:am )?|my job is |.*\bas (?=an? )){ADVERB}
-    (?P<what>(?:an? )?(?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}(?:student|freshman|sophomore|undergraduate|grader|schooler))(?![^ ])""")
+      (?P<what>(?:an? )?
+        (?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}
+        (?:student|freshman|sophomore|undergraduate|grader|schooler))
+      (?![^ ])""")
 _ATTENDS = pattern(rf"""
-    {LEARNER}(?:am {ADVERB}(?:an? (?:senior|junior) )?(?:in|at|attending|going to|studying (?:at|in))|go to|attend|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?(?P<stage>{_STAGE}|school)\b""")
+    {LEARNER}
+      (?:am {ADVERB}(?:an? (?:senior|junior) )?(?:in|at|attending|going to|studying (?:at|in))|go to
+      |attend|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?
+      (?P<stage>{_STAGE}|school)\b""")
+_STUDIES_AT = pattern(
+    rf"{LEARNER}(?:am {ADVERB})?stud(?:y|ying) at (?P<where>(?-i:[A-Z])\S+(?: (?-i:[A-Z])\S+)*)"
+)
 _GRADE = pattern(rf"""
-    {LEARNER}am {ADVERB}(?:in )?(?:the |my |a )?(?P<grade>(?:\w+(?:st|nd|rd|th)|final) (?:grade|year)|(?:grade|year) (?:\d+|\w+$))\b""")
+    {LEARNER}am {ADVERB}(?:in )?(?:the |my |a )?
+      (?P<grade>(?:\w+(?:st|nd|rd|th)|final) (?:grade|year)|(?:grade|year) (?:\d+|\w+$))\b""")
 
 
 def work(call: Call) -> Iterator[Proposal]:
-    """One value for the whole call, since a profile holds one current job."""
-    clauses = [clause for clause in call.clauses if is_about_work(clause)]
-    roles = [(title, clause) for clause in clauses if (title := _title(clause))]
+    """The fullest account of the job that holds, and a trade if it is a second one."""
+    clauses = call.at_work[-MOST_CLAUSES:]
+    answers = {clause.prompt: clause for clause in reversed(call.clauses) if " " in clause.text}
     places = [(place, clause) for clause in clauses if (place := _place(clause))]
     places.sort(key=lambda each: not _EMPLOYER.search(each[0]))  # "At a bank" before "in Osaka".
-    trades = [(trade, clause) for clause in clauses if (trade := _trade(clause))]
-    candidates = []
-    for title, clause in reversed(roles):
-        near = [
-            place
-            for place, other in places
-            if 0 <= other.place - clause.place <= 2 or other.turn == clause.turn
-        ]
-        verb = "" if cue(r"house\w+|homemaker").search(title) else "works as "
-        candidates += [(f"{verb}{title} {place}", clause) for place in near[:1]]
-        candidates.append((f"{verb}{title}", clause))
-    candidates += trades
-    for place, clause in places:
-        candidates.append(
-            (f"{'volunteers' if 'volunteer' in clause.text else 'works'} {place}", clause)
-        )
-    for value, clause in candidates:
-        if call.support("work", value):
-            yield addition("work", value, clause)
-            return
+    posts = [post for clause in reversed(clauses) for post in _posts(clause, places)]
+    trades = [
+        (_trade(clause, is_first=answers.get(clause.prompt) == clause), clause)
+        for clause in clauses
+    ]
+    workplaces = [
+        (f"{'volunteers' if 'volunteer' in clause.text else 'works'} {place}", clause)
+        for place, clause in places
+    ]
+    holding = [
+        (value, clause)
+        for value, clause in (*posts, *trades, *workplaces)
+        if value and not is_sensitive(value) and call.support("work", value)
+    ]
+    for value, clause in holding[:1]:
+        yield addition("work", value, clause)
+        beside = [each for each in holding if each[1].place == clause.place and each[1] != clause]
+        for other, other_clause in beside[:1]:
+            if not stems(other) - stems("works") <= stems(value):
+                yield addition("work", other, other_clause)
+
+
+def _posts(clause: Clause, places: list[tuple[str, Clause]]) -> Iterator[tuple[str, Clause]]:
+    """The clause's job title with the workplace that was named near it, then without."""
+    if title := _title(clause):
+        post = title if cue(r"house\w+|homemaker").search(title) else f"works as {title}"
+        for place, other in sorted(places, key=lambda each: each[1] != clause):
+            if abs(other.place - clause.place) <= (NEARBY if _EMPLOYER.search(place) else 2):
+                yield f"{post} {place}", clause
+        yield post, clause
 
 
 def school(call: Call) -> Iterator[Proposal]:
-    for clause in filter(is_about_school, call.clauses):
+    for clause in call.at_school[-MOST_CLAUSES:]:
         if (student := _STUDENT.match(clause.text)) and " a " not in student["what"]:
             yield addition("school", with_article(student["what"]), clause)
         elif grade := _GRADE.match(clause.text):
             yield addition("school", f"in {grade['grade']}", clause)
         elif attends := _ATTENDS.match(clause.text):
             yield addition("school", f"goes to {attends['stage'].casefold()}", clause)
+        elif where := _STUDIES_AT.match(clause.text):
+            yield addition("school", f"studies at {trimmed(where['where'])}", clause)
         if subject := _subject(clause):
             yield addition("school", f"studies {subject}", clause)
 
@@ -88,7 +145,7 @@ def _title(clause: Clause) -> str:
     is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as|player for").search(clause.text)
     is_answer = pattern(r"my job is an? |i am an? \w+(?:ist|er|or|ian)$").match(
         clause.text
-    ) and cue(r"what do you do( \?| for (a living|work))|your job").search(clause.prompt)
+    ) and ASKED_FOR_A_JOB.search(clause.prompt)
     if (last is None and not (is_explicit or is_answer)) or stems(said) <= stems(
         "full part time worker team group"
     ):
@@ -100,10 +157,21 @@ def _title(clause: Clause) -> str:
 
 
 def _place(clause: Clause) -> str:
+    if field := pattern(r"my (?:main )?(?:job|work|field) is (\w+(?:ion|ing|ment))$").match(
+        clause.text
+    ):
+        is_opinion = cue(
+            r"(interest|bor|excit|tir|amaz|challeng|demand|reward|exhaust|annoy|go|work|kill"
+            r"|chang)ing"
+        ).search(field[1])
+        return "" if is_opinion else f"in {field[1]}"
     has_job = cue(r"(have|got|found|accepted|started|landed) (\S+ ){0,4}job|my job is").search(
         clause.text
     )
-    if not (WORKS.match(clause.text) or _title(clause) or has_job):
+    is_answer = ASKED_FOR_A_JOB.search(clause.prompt) and pattern(
+        r"i am in (?!(?:\w+ )?(?:school|college|university|between))"
+    ).match(clause.text)
+    if not (WORKS.match(clause.text) or _title(clause) or has_job or is_answer):
         return ""
     for found in _PLACE.finditer(clause.text):
         place = trimmed(found["place"])
@@ -112,18 +180,18 @@ def _place(clause: Clause) -> str:
     return "from home" if "from home" in clause.text else ""
 
 
-def _trade(clause: Clause) -> str:
+def _trade(clause: Clause, *, is_first: bool) -> str:
     if state := _WITHOUT_A_JOB.match(clause.text):
         return state["state"].casefold()
     trade = _OWN_TRADE.match(clause.text)
+    if not trade and ASKED_FOR_A_JOB.search(clause.prompt) and is_first:
+        trade = _DESCRIBED_TRADE.match(clause.text)
     if not trade:
         return ""
     what = trimmed(pattern(r" (?:,|and|to|with) ").split(trade["what"])[0]).replace("my own", "a")
-    verb = "teach" if trade["teach"] else trade["verb"].casefold()
+    verb = (trade["verb"] or "teach").casefold()
     is_clear = (
-        len(what.split()) <= 6
-        and (stems(what) or verb == "teach")
-        and verb not in ("do", "am", "work")
+        len(what.split()) <= 6 and (stems(what) or verb == "teach") and verb not in ("am", "work")
     )
     return f"{third_person(verb)} {what}".strip() if is_clear else ""
 
@@ -133,7 +201,7 @@ def _subject(clause: Clause) -> str:
     if not studies:
         return ""
     subject = trimmed(
-        pattern(r"(?:^| )(?:,|at|in|for|to|with|on|by|and (?!\w+$))(?: |$)").split(
+        pattern(r"(?:^| )(?:,|at|in|for|to|from|with|on|by|and (?!\w+$))(?: |$)").split(
             studies["subject"]
         )[0]
     )

@@ -7,13 +7,15 @@ from memory.verification.words import FUNCTION_WORDS
 from voice_server.lesson.vocabulary import base_form, headwords
 
 _TRAILING = cue(r"""
-    very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays|recently
-    |currently|actually|though|tho|really|especially|mostly|mainly|usually|sometimes|often|always|better$
-    |more$|myself|yes|yeah|here|there|again|today|tonight|lately|anyway|either|at the moment|all the time|all day
-    |every \w+|(\w+ or )?\w+ (times|days a)|once|twice|since|for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
-    |(in|on|during|at) (my |the )?(free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
-    |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et cetera|(and|or) (stuff|something)
-    |that|so|as long|[:;()]""")
+    very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays
+    |recently|currently|actually|though|tho|really|especially|mostly|mainly|usually|sometimes|often
+    |always|better$|more$|myself|yes|yeah|here|there|again|today|tonight|lately|anyway|period$
+    |either|at the moment|all the time|all day|every \w+|(\w+ or )?\w+ (times|days a)|once|twice
+    |since|for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
+    |(in|on|during|at) (my |the )?
+      (free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
+    |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et cetera
+    |(and|or) (stuff|something)|that|so|as long|[:;()]""")
 
 
 def trimmed(text: str) -> str:

@@ -1,0 +1,71 @@
+"""Rewrites idioms and learners' turns of phrase as the plain wording that the checks know."""
+
+from memory.verification.stance import ADVERB
+from memory.verification.text import cue
+
+_LIKE = rf"i {ADVERB}(like|love|enjoy)( the| most| best| doing| to do)*"
+_SHOWS = r"(match|game|episode|show|concert)"
+
+_LIKING = (
+    (r"(can not|can never|never) get (enough|tired|bored|sick) (of|with)", "love"),
+    (r"can not (live without|resist|go a day without|imagine (my )?life without)", "love"),
+    (r"can not stop(?= (listening|watching|playing|reading|eating))", "love"),
+    (rf"never miss(?= .{{0,30}}{_SHOWS})", "love"),
+    (r"could (eat|watch|play|listen to)(?= .{1,40} (every|all) ?day)", "love"),
+    (r"nothing (beats|is better than|makes me happier than|relaxes me like)", "i love"),
+    (r"there is nothing (like|better than|i \w+ more than)", "i love"),
+    (r"(like|love|enjoy) nothing (more|better) than", "love"),
+    (r"(have|have got) a sweet tooth( ,)?( especially)? for", "love"),
+    (rf"(what|(the|one|another) (\w+ ){{1,3}}(that )?) ?{_LIKE} (is|are)", "i like"),
+    (rf"(is|are) (what|something|the (\w+ ){{1,2}}(that )?) ?{_LIKE}", "is my favourite"),
+    (r"is something i (could|can) \w+( to)? (forever|all day|for hours)", "is my favourite"),
+    (r"is the (only |one )?\w+ (that )?i (follow|play|watch|listen to)", "is my favourite"),
+    (r"i have (a|the) (hobby|passion) of", "my hobby is"),
+    (r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time", "in my free time"),
+    (r"when i am (free|bored|not working)", "in my free time"),
+)
+_PLANS = (
+    (r"(would|should) (\w+ly )?(like|love) to|wish to", "want to"),
+    (r"would (\w+ly )?(like|love)", "want"),
+    (r"can not wait (to|for)", "look forward to"),
+    (r"\w+ (just )?(invited|called) me (to|for|in for)", "i am invited to"),
+    (r"^my boss (has )?(asked|told|wants?) me to(?! (say|repeat|pretend|imagine|be))", "i have to"),
+)
+_HOUSEHOLD = (
+    (r"(mother|mom|mum|father|dad) (of|to) (\w+)(?=$| ,| and| so)", r"\1 of \3 children"),
+    (r"(became|am) an? (new )?(father|mother|dad|mum|mom|parent)(?! of| to)", "have got a child"),
+    (r"^(happily )?married(?= ,|$)", "i am married"),
+    (r"(in|at) (my|our) (house|home|family) (, )?there (is|are)", "we have"),
+    (r"(take|taking) care of(?= .*(mine|my own))", "keeping"),
+)
+_WORK = (
+    (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
+    (r"i have an? (career|job) in", "i work in"),
+    (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
+    (r"(work|works|working) like(?= an? )", r"\1 as"),
+)
+_GRAMMAR = (
+    (r"am (belong|live|work|study|love|have|want|enjoy|play|teach)(?! of)", r"\1"),
+    (r"(do )?not (only|just)", ""),
+    (r"but also|as well as", "and"),
+)
+# These would read as reports or doubts, but only lead into what the learner means.
+_ASIDES = (
+    r"i (would|have to|must|should|can|will) (say|admit|tell you)( that)?",
+    r"(as|like) i (said|told you|mentioned)|let me tell you|to tell (you )?the truth",
+    r"(did i|i (want|forgot) to) (tell you|mention|say)( that)?(?= (i|my)\b)",
+    r"(?<!do )you know( that(?= (i|my)\b))?|how (can|do|should) i say$|to be honest",
+    r"i (think|guess|believe|suppose)( that)?(?! (of|about)\b)|believe it or not",
+    r"^(please )?(remember|do not forget)( that)?(?= (i|my)\b)",
+    r"when it comes to|as for|speaking of|(that|which|it) is when",
+)
+_REWRITES = [
+    (cue(idiom), plain) for idiom, plain in _LIKING + _PLANS + _HOUSEHOLD + _WORK + _GRAMMAR
+]
+_REWRITES += [(cue(aside), ",") for aside in _ASIDES]
+
+
+def made_plain(sentence: str) -> str:
+    for idiom, plain in _REWRITES:
+        sentence = idiom.sub(plain, sentence)
+    return sentence
