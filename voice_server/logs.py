@@ -2,6 +2,9 @@
 
 import json
 import logging
+import re
+import sys
+import threading
 import traceback
 from datetime import UTC, datetime
 
@@ -17,11 +20,18 @@ class _Formatter(logging.Formatter):
             "time": time,
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": record.getMessage(),
+            "message": _message(record),
         }
         if record.exc_info and record.exc_info[1]:
             fields["trace"] = _trace(record.exc_info[1])
         return json.dumps(fields) if self._as_json else " ".join(fields.values())
+
+
+def _message(record: logging.LogRecord) -> str:
+    """A library's line is cut before any value that it prints: that may be a learner's words."""
+    if record.name.startswith("voice_server"):
+        return record.getMessage()
+    return re.split(r"[\n(<{'\"]", str(record.msg), maxsplit=1)[0].strip()
 
 
 def _trace(error: BaseException) -> str:
@@ -37,3 +47,10 @@ def start_logging(*, as_json: bool) -> None:
     # Libraries stay at WARNING: below it, some print addresses, frames and keys.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("voice_server").setLevel(logging.INFO)
+    logging.captureWarnings(True)
+    sys.excepthook = lambda _, error, __: _log_crash(error)
+    threading.excepthook = lambda crash: _log_crash(crash.exc_value)
+
+
+def _log_crash(error: BaseException | None) -> None:
+    logging.getLogger(__name__).critical("An error was not handled", exc_info=error)

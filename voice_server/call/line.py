@@ -41,8 +41,8 @@ class Line:
         """Charges for work worth so much audio. A flood waits here, and TCP holds back the rest."""
         now = monotonic()
         self._spent_until = max(self._spent_until, now) + seconds / _SPEED
-        if (overdrawn := self._spent_until - now - _BURST_S / _SPEED) > 0:
-            await asyncio.sleep(overdrawn)
+        # Even with nothing owed, other calls get a turn between the frames of a burst.
+        await asyncio.sleep(max(0, self._spent_until - now - _BURST_S / _SPEED))
 
     async def send(self, message: ServerMessage | bytes) -> None:
         if self._socket.application_state is not WebSocketState.CONNECTED:

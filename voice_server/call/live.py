@@ -1,8 +1,8 @@
 """One call, from `ready` to the hang-up. One TaskGroup owns all of its work."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
@@ -17,6 +17,9 @@ from voice_server.errors import Refusal
 from voice_server.settings import Settings
 from voice_server.store.journal import FLUSH_S, Closing
 from voice_server.store.stores import Stores
+from voice_server.waiting import within
+
+log = logging.getLogger(__name__)
 
 _SAVE_WAIT_S = 10
 _LAST_MESSAGES_S = 1
@@ -65,7 +68,9 @@ class LiveCall:
         if not self._ending.done():
             self._ending.set_result(_Ending(how, why))
 
-    async def run(self, equipment: Equipment) -> None:
+    async def run(self, equipment: Equipment, lasted_s: float) -> None:
+        """A resumed call has `lasted_s` behind it."""
+        self._began_at -= lasted_s
         try:
             async with asyncio.TaskGroup() as tasks:
                 dialogue = Dialogue(
@@ -81,27 +86,34 @@ class LiveCall:
                 raise _Over
         except* _Over:
             pass
+        except* Refusal as refused:
+            self.stop("ended", next(e for e in refused.exceptions if isinstance(e, Refusal)))
         finally:
             # No await here: a cancelled call must still be saved.
             self.stop("dropped")
-            self._stores.journal.close(self.record, self._ending.result().how)
+            ending = self._ending.result()
+            self._stores.journal.close(self.record, ending.how)
+            log.info(
+                "Call %s %s after %.0f s and %d turns%s",
+                self.record.lease.session_id,
+                ending.how,
+                monotonic() - self._began_at,
+                len(self.record.turns),
+                f": {ending.why.code}" if ending.why else "",
+            )
 
     async def part(self) -> None:
         """Tells the client how the call ended. `ended` waits for the commit."""
         ending = self._ending.result()
         if ending.how == "dropped":
             await self._line.close(ending.why)
-            return
-        try:
-            await asyncio.wait_for(self.record.settled.wait(), _SAVE_WAIT_S)
-        except TimeoutError:
+        elif not await within(_SAVE_WAIT_S, self.record.settled.wait()):
             await self._line.close(_NOT_SAVED)
-        else:
+        elif self.record.was_ended:
             ended = protocol.Ended(session_id=self.record.lease.session_id)
-            if self.record.was_ended:
-                await self._line.close(ending.why, last=ended)
-            else:
-                await self._line.close(_TAKEN)
+            await self._line.close(ending.why, last=ended)
+        else:
+            await self._line.close(_TAKEN)
 
     async def _converse(self, dialogue: Dialogue, tasks: asyncio.TaskGroup) -> None:
         session_id, resumed = self.record.lease.session_id, bool(self._start.resume)
@@ -110,7 +122,7 @@ class LiveCall:
         speaking, listening, minding = (
             tasks.create_task(self._until_trouble(job))
             for job in (
-                dialogue.speaker.run,
+                lambda: self._speak(dialogue),
                 lambda: self._listen(dialogue),
                 lambda: self._mind(dialogue),
             )
@@ -123,9 +135,16 @@ class LiveCall:
             await dialogue.hang_up()
         finally:
             dialogue.speaker.stop(quietly=True)
-        if not speaking.done():
-            with suppress(TimeoutError):
-                await asyncio.wait_for(dialogue.speaker.drained(), _LAST_MESSAGES_S)
+        if self._ending.result().how == "ended" and not speaking.done():
+            await within(_LAST_MESSAGES_S, dialogue.speaker.drained())
+
+    async def _speak(self, dialogue: Dialogue) -> None:
+        try:
+            await dialogue.speaker.run()
+        except Dropped:
+            # What the client sent before it left, perhaps a turn and `end`, is still to be read.
+            await asyncio.sleep(_LAST_MESSAGES_S)
+            raise
 
     async def _until_trouble(self, job: Callable[[], Awaitable[None]]) -> None:
         try:
@@ -166,7 +185,6 @@ class LiveCall:
             case _:
                 self._active_at = monotonic()
                 dialogue.take(message)
-                await asyncio.sleep(0)  # Lets the replies keep up with a burst of turns.
         return _TURN_COST_S if isinstance(message, protocol.Text) else 0
 
     async def _mind(self, dialogue: Dialogue) -> None:
@@ -174,7 +192,7 @@ class LiveCall:
             await asyncio.sleep(FLUSH_S / 2)
             dialogue.speaker.note_progress()
             await dialogue.ear.fill_silence()
-            if self.record.settled.is_set():
+            if self.record.lost.is_set():
                 self.stop("ended", _TAKEN)
             self._check_limits()
 

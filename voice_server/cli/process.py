@@ -3,12 +3,15 @@
 import asyncio
 import sys
 from collections.abc import Coroutine
+from contextlib import aclosing
 from typing import Any, TypeVar
 
 from voice_server.errors import SetupError, StoreUnavailable
 from voice_server.logs import start_logging
 from voice_server.node import check_gemini_terms
 from voice_server.settings import Settings
+from voice_server.store.database import PATIENT_S, Database
+from voice_server.store.migrations import migrate
 from voice_server.store.stores import open_stores
 
 Result = TypeVar("Result")
@@ -33,9 +36,17 @@ def prepare(settings: Settings, *, hosted: bool) -> None:
 
 async def check_database(settings: Settings) -> None:
     try:
+        async with aclosing(Database.from_settings(settings, PATIENT_S)) as database:
+            await migrate(database)
         async with open_stores(settings) as stores:
             await check_gemini_terms(settings, stores)
     except StoreUnavailable as outage:
         setting = "DATABASE_URL" if settings.database_url else "TUTOR_DATA_DIR"
-        cause = str(outage.__cause__) or type(outage.__cause__).__name__
-        raise SetupError(f"Cannot use the database ({cause}). Check {setting}.") from None
+        raise SetupError(
+            f"Cannot use the database ({cause_of(outage)}). Check {setting}."
+        ) from None
+
+
+def cause_of(outage: StoreUnavailable) -> str:
+    """The driver's own words, for the operator's terminal."""
+    return str(outage.__cause__) or type(outage.__cause__).__name__

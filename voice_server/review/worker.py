@@ -3,7 +3,9 @@
 import asyncio
 import logging
 from contextlib import suppress
+from typing import Any
 
+from memory.diff import Diff
 from voice_server import metrics
 from voice_server.engines.protocols import EngineError
 from voice_server.errors import NotFound, StoreUnavailable
@@ -13,14 +15,17 @@ from voice_server.settings import Settings
 from voice_server.store.reviews import Job
 from voice_server.store.sessions import LEASE_S
 from voice_server.store.stores import Stores
+from voice_server.waiting import within
 
 log = logging.getLogger(__name__)
 
 _POLL_S = 0.5
-_RELEASE_S = 2
+_RELEASE_S = 1
+_OUTAGE_POLL_S = 2
 # A model that answers badly gets three tries. One that is away is waited for, four minutes in all.
 _TRIES_FOR_BAD_ANSWERS = 3
 _TRIES = 9
+_COMMIT_TRIES = 30
 
 
 class Worker:
@@ -45,8 +50,7 @@ class Worker:
             with suppress(StoreUnavailable):
                 if job := await self._stores.reviews.claim():
                     return job
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._stores.review_due.wait(), _POLL_S)
+            await within(_POLL_S, self._stores.review_due.wait())
 
     async def _work(self, job: Job) -> None:
         renewing = asyncio.create_task(self._keep_lease(job))
@@ -56,8 +60,7 @@ class Worker:
         except StoreUnavailable as outage:
             log.warning("Review %s waits for its lease to lapse: %s", job.lease.session_id, outage)
         except asyncio.CancelledError:
-            with suppress(StoreUnavailable, TimeoutError):
-                await asyncio.wait_for(self._stores.reviews.release(job), _RELEASE_S)
+            await within(_RELEASE_S, self._stores.reviews.release(job))
             raise
         finally:
             renewing.cancel()
@@ -93,8 +96,16 @@ class Worker:
             return await self._give_up(job, self._barred_to_minors, 0)
         turns = await self._stores.sessions.transcript(job.lease.session_id)
         diff, report = await self._reviewer.review(job, learner, turns)
-        committed = await self._stores.reviews.commit(job, diff, report.model_dump(mode="json"))
-        return "reviewed" if committed else "superseded"
+        stored = report.model_dump(mode="json")
+        # The model's answer is paid for, so it is kept through an outage. The fence makes it safe.
+        for _ in range(_COMMIT_TRIES - 1):
+            with suppress(StoreUnavailable):
+                return await self._commit(job, diff, stored)
+            await asyncio.sleep(_OUTAGE_POLL_S)
+        return await self._commit(job, diff, stored)
+
+    async def _commit(self, job: Job, diff: Diff | None, report: dict[str, Any]) -> str:
+        return "reviewed" if await self._stores.reviews.commit(job, diff, report) else "superseded"
 
     async def _give_up(self, job: Job, reason: str, tries: int) -> str:
         """For now, or after `tries` for good."""

@@ -19,6 +19,9 @@ _LOCAL_LEARNERS = 2000
 _REDIS_POOL = 5
 _REDIS_WAIT_S = 0.5
 _REDIS_REST_S = 5  # After a failure, so that an outage does not slow every connect.
+_UNTRUSTED = (
+    "its certificate is not trusted: end REDIS_URL in ?ssl_ca_certs=FILE, or in ?ssl_cert_reqs=none"
+)
 
 
 class Cache(Protocol):
@@ -62,8 +65,9 @@ class RedisCache:
                 socket_connect_timeout=_REDIS_WAIT_S,
                 decode_responses=True,
             )
-        except ValueError as error:
-            raise SetupError("REDIS_URL must look like redis://host:6379 or rediss://…") from error
+            pool.make_connection()  # type: ignore[no-untyped-call]  # Checks the URL's options.
+        except (ValueError, TypeError, RedisError):
+            raise SetupError("REDIS_URL must look like redis://host:6379 or rediss://…") from None
         self.redis = Redis.from_pool(pool)
         self._rest_until = 0.0
         self._undropped: set[str] = set()
@@ -102,7 +106,8 @@ class RedisCache:
             yield
         except (RedisError, OSError) as error:
             self._rest_until = monotonic() + _REDIS_REST_S
-            log.warning("Redis failed (%s); going on without the cache", type(error).__name__)
+            cause = _UNTRUSTED if "CERTIFICATE_VERIFY" in str(error) else type(error).__name__
+            log.warning("Redis failed (%s); going on without the cache", cause)
 
 
 # A script and not a pipeline: a pipeline that is cancelled can lose its connection for good.

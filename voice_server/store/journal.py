@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from time import monotonic
 from typing import Literal
@@ -18,6 +18,7 @@ from voice_server.store import transcripts
 from voice_server.store.database import Database
 from voice_server.store.sessions import LEASE_S, Lease, Sessions
 from voice_server.store.tables import sessions, users
+from voice_server.waiting import within
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,8 @@ FLUSH_S = 0.5
 _RENEW_S = LEASE_S / 3
 _CHECK_S = 1.0
 _BATCH = 500
+_POLL_S = 0.05
+_LAST_FLUSH_S = 1.0
 
 Closing = Literal["ended", "dropped"]
 
@@ -37,11 +40,13 @@ class Record:
         self.turns = list(turns)
         self.edition = edition  # Of the learner's memory, as the database last showed it.
         self.edited = asyncio.Event()
-        self.settled = asyncio.Event()  # Closed and committed, or no longer ours.
+        self.lost = asyncio.Event()  # The lease is no longer ours.
+        self.settled = asyncio.Event()  # Closed, and nothing is left to write.
         self.was_ended = False  # Its review is scheduled.
         self.closing: Closing | None = None
         self.closed_at: datetime | None = None
         self.stored = list(self.turns)
+        self.in_doubt: list[Turn] = []  # Of a write whose commit went unanswered.
         self.renewed_at = monotonic()
 
     @property
@@ -57,6 +62,7 @@ class _Snapshot:
     record: Record
     turns: list[Turn]
     closing: Closing | None
+    taken_at: float = field(default_factory=monotonic)
 
     def changed(self) -> list[transcripts.Placed]:
         stored = self.record.stored
@@ -95,27 +101,51 @@ class Journal:
         self._checked_at = 0.0
         self._wanted.set()
 
-    async def settled(self, session_id: str | None = None) -> None:
-        """Waits until one call, or every call, is closed and committed."""
-        for record in list(self._records):
-            if session_id in (None, record.lease.session_id):
-                await record.settled.wait()
+    @property
+    def busy(self) -> bool:
+        """Some call is not yet closed and committed."""
+        return bool(self._records)
+
+    async def let_go(self, session_id: str) -> None:
+        """Gives the node that holds a call time to write its last turns, before it is resumed.
+
+        One that has seen the socket close releases the call. One that has not still flushes.
+        """
+        holder = select(sessions.c.fence).where(sessions.c.id == session_id)
+        deadline = monotonic() + 3 * FLUSH_S
+        while monotonic() < deadline:
+            async with self._database.read() as connection:
+                if not await connection.scalar(holder):
+                    return
+            await asyncio.sleep(_POLL_S)
 
     async def run(self) -> None:
+        try:
+            await self._keep_flushing()
+        finally:
+            with suppress(StoreUnavailable, asyncio.CancelledError):
+                await within(_LAST_FLUSH_S, self._flush())
+            if unsaved := [r.lease.session_id for r in self._records if r.turns != r.stored]:
+                log.error("Stopping before the last turns of these calls were saved: %s", unsaved)
+
+    async def _keep_flushing(self) -> None:
         failing = False
         while True:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._wanted.wait(), FLUSH_S)
+            await within(FLUSH_S, self._wanted.wait())
             self._wanted.clear()
             try:
-                await self._flush()
-                failing = False
+                wrote = await self._flush()
+                await self._check_if_due()
             except StoreUnavailable as outage:
                 if not failing:
                     log.warning("Holding live calls in memory: %s", outage.message)
                 failing = True
+            else:
+                if failing and wrote:
+                    log.info("Live calls are being saved again")
+                    failing = False
 
-    async def _flush(self) -> None:
+    async def _flush(self) -> bool:
         due = [record for record in self._records if record.needs_writing]
         for start in range(0, len(due), _BATCH):
             batch = [_Snapshot(r, list(r.turns), r.closing) for r in due[start : start + _BATCH]]
@@ -125,9 +155,7 @@ class Journal:
                     self._note_written(snapshot)
                 else:
                     await self._give_up(snapshot.record)
-        if self._records and monotonic() - self._checked_at >= _CHECK_S:
-            self._checked_at = monotonic()
-            await self._check()
+        return bool(due)
 
     async def _write(self, batch: Sequence[_Snapshot]) -> set[str]:
         """Returns the fences that still hold. Nothing is written for the others."""
@@ -143,9 +171,10 @@ class Journal:
                 await connection.execute(by_id, [self._row(snapshot) for snapshot in batch])
             await transcripts.write(connection, (t for s in batch for t in s.changed()))
             for snapshot in batch:
-                if len(snapshot.turns) < len(snapshot.record.stored):
-                    session_id = snapshot.record.lease.session_id
-                    await transcripts.cut(connection, session_id, len(snapshot.turns))
+                record = snapshot.record
+                if len(snapshot.turns) < max(len(record.stored), len(record.in_doubt)):
+                    await transcripts.cut(connection, record.lease.session_id, len(snapshot.turns))
+                record.in_doubt = snapshot.turns
         return held
 
     def _row(self, snapshot: _Snapshot) -> dict[str, object]:
@@ -161,15 +190,17 @@ class Journal:
         }
 
     def _note_written(self, snapshot: _Snapshot) -> None:
-        snapshot.record.stored, snapshot.record.renewed_at = snapshot.turns, monotonic()
+        snapshot.record.stored, snapshot.record.renewed_at = snapshot.turns, snapshot.taken_at
         if snapshot.closing:
             self._settle(snapshot.record)
         if snapshot.closing == "ended":
             snapshot.record.was_ended = True
             self._on_ended()
 
-    async def _check(self) -> None:
-        records = list(self._records)
+    async def _check_if_due(self) -> None:
+        if not self._records or monotonic() - self._checked_at < _CHECK_S:
+            return
+        records, self._checked_at = list(self._records), monotonic()
         async with self._database.read() as connection:
             rows = await connection.execute(
                 select(sessions.c.fence, users.c.edition)
@@ -185,21 +216,37 @@ class Journal:
                 record.edited.set()
 
     async def _give_up(self, record: Record) -> None:
-        """The call was erased, resumed elsewhere, or ended while we could not reach it."""
+        """The call was erased, resumed elsewhere, or ended while we could not reach it.
+
+        What the learner said that is not in its transcript is reviewed on its own.
+        """
+        record.lost.set()
+        if not record.closing:
+            return  # The call hangs up first, and its last words count too.
         with suppress(NotFound):
             session = await self._sessions.get(record.lease.session_id)
-            unsaved = record.turns[session.turn_count :]
             record.was_ended = session.status != "live"
-            if record.was_ended and any(turn.role == "learner" for turn in unsaved):
+            landed = record.in_doubt and session.turn_count == len(record.in_doubt)
+            if rest := _rest(record.turns, record.in_doubt if landed else record.stored):
                 await self._sessions.submit(
                     session.user_id,
-                    unsaved,
-                    ended_at=record.closed_at or clock.now(),
+                    rest,
+                    # No later than the call itself, so that what was forgotten since stays so.
+                    ended_at=session.active_at,
                     topic=session.topic,
-                    request_key=f"rest of {session.id}",
+                    request_key=f"rest of {record.lease.fence}",
                 )
+                self._on_ended()
         self._settle(record)
 
     def _settle(self, record: Record) -> None:
         self._records.discard(record)
         record.settled.set()
+
+
+def _rest(turns: list[Turn], saved: list[Turn]) -> list[Turn]:
+    """From the learner's first unsaved turn on, with the question that it answers."""
+    for at, turn in enumerate(turns):
+        if turn.role == "learner" and saved[at : at + 1] != [turn]:
+            return turns[at - 1 if at and turns[at - 1].role == "tutor" else at :]
+    return []

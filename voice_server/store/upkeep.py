@@ -1,30 +1,55 @@
 """Chores that any node may do: ending abandoned calls, adding up costs, erasing what expired."""
 
 import asyncio
+from contextlib import suppress
 from itertools import count
+from time import monotonic
 
+from sqlalchemy import select
+
+from voice_server import clock
 from voice_server.errors import StoreUnavailable
 from voice_server.store.stores import Stores
+from voice_server.store.tables import sessions
+from voice_server.waiting import within
 
 _TICK_S = 1.0
 _TICKS_BETWEEN_ERASURES = 60
-_AFTER_OUTAGE_S = 5.0
+_OUT_OF_TOUCH_S = 5.0
+_TIME_TO_RENEW_S = 5.0
+_LAST_SYNC_S = 0.5
 
 
 async def keep_up(stores: Stores) -> None:
-    outage = more_to_erase = False
+    try:
+        await _do_chores(stores)
+    finally:
+        with suppress(StoreUnavailable, asyncio.CancelledError):
+            await within(_LAST_SYNC_S, stores.budget.sync())
+
+
+async def _do_chores(stores: Stores) -> None:
+    more_to_erase, in_touch_until = False, 0.0
     for tick in count():
         try:
-            if outage:
-                # Every lease lapsed while the database was away. Let their holders renew first.
-                await stores.database.ping()
-                await asyncio.sleep(_AFTER_OUTAGE_S)
+            await stores.budget.sync()
+            # After an outage, which a node that has just started cannot know of, every lease has
+            # lapsed. Their holders get time to renew them, and dropped callers to resume.
+            if monotonic() > in_touch_until and await _any_lapsed(stores):
+                await asyncio.sleep(_TIME_TO_RENEW_S)
+            in_touch_until = monotonic() + _OUT_OF_TOUCH_S
             if await stores.sessions.end_lapsed():
                 stores.review_due.set()
-            await stores.budget.sync()
             if more_to_erase or tick % _TICKS_BETWEEN_ERASURES == 0:
                 more_to_erase = await stores.reviews.erase_expired()
-            outage = False
         except StoreUnavailable:
-            outage = True
+            in_touch_until = 0.0
         await asyncio.sleep(_TICK_S)
+
+
+async def _any_lapsed(stores: Stores) -> bool:
+    lapsed = select(sessions.c.id).where(
+        sessions.c.status == "live", sessions.c.lease_until < clock.now()
+    )
+    async with stores.database.read() as connection:
+        return bool(await connection.scalar(lapsed.limit(1)))

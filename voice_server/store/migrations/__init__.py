@@ -4,6 +4,8 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import Connection, func, select
 
@@ -19,8 +21,16 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
+def is_current(connection: Connection) -> bool:
+    latest = ScriptDirectory.from_config(alembic_config(connection)).get_current_head()
+    return MigrationContext.configure(connection).get_current_revision() == latest
+
+
 async def migrate(database: Database) -> None:
     """Runs in one locked transaction, so nodes that start together migrate once."""
+    async with database.read() as connection:
+        if await connection.run_sync(is_current):
+            return
     async with database.write() as connection:
         if not database.embedded:
             await connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
