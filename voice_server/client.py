@@ -16,6 +16,7 @@ from voice_server.engines.protocols import HEARING_RATE, SPEAKING_RATE
 FRAME_S = 0.02
 FRAME_BYTES = round(2 * HEARING_RATE * FRAME_S)
 _POLL_S = 0.2
+_CATCH_UP_S = 0.25  # A stream that is later than this has paused, and starts afresh.
 
 
 class ClientError(Exception):
@@ -33,7 +34,6 @@ class Reply:
     heard: str | None = None  # The learner's turn that it answers.
     text: str = ""
     audio: bytearray = field(default_factory=bytearray)  # 24 kHz PCM.
-    first_audio_at: float | None = None  # By `time.monotonic`.
     flushed: bool = False
 
 
@@ -120,6 +120,8 @@ class Call:
         self.ended = False
         self.errors: list[protocol.Error] = []
         self.replies: list[Reply] = []  # Whole ones that `next_reply` has not yet taken.
+        # Times are `time.monotonic`'s. Set the first to None to time the next audio.
+        self.first_audio_at: float | None = None
         self.playback_ends_at = 0.0
         self._socket = socket
         self._on_message = on_message
@@ -127,6 +129,10 @@ class Call:
         self._closed = False
         self._open = Reply()
         self._frame_due = 0.0
+
+    @property
+    def replying(self) -> bool:
+        return bool(self._open.id)
 
     async def send(self, message: protocol.ClientMessage | bytes) -> None:
         try:
@@ -139,7 +145,9 @@ class Call:
 
     async def stream(self, pcm: bytes) -> float:
         """Sends 16 kHz PCM as a microphone would, and returns the time of its first sample."""
-        began = self._frame_due = max(self._frame_due, monotonic() - FRAME_S)
+        if self._frame_due < monotonic() - _CATCH_UP_S:
+            self._frame_due = monotonic()
+        began = self._frame_due
         for at in range(0, len(pcm), FRAME_BYTES):
             self._frame_due += FRAME_S
             await asyncio.sleep(self._frame_due - monotonic())
@@ -191,7 +199,7 @@ class Call:
     def _take_audio(self, pcm: bytes) -> None:
         now = monotonic()
         self._open.audio += pcm
-        self._open.first_audio_at = self._open.first_audio_at or now
+        self.first_audio_at = self.first_audio_at or now
         self.playback_ends_at = max(self.playback_ends_at, now) + len(pcm) / 2 / SPEAKING_RATE
 
     def _take_text(self, frame: str) -> None:

@@ -104,17 +104,21 @@ async def test_no_turn_waits_for_the_database_or_the_cache(server, monkeypatch):
 
 async def test_the_profile_is_read_once_and_not_written_during_a_call(environment):
     async with running(reviews=False) as server:
-        learner, statements = await server.learner(), []
+        learner, statements = await server.learner(), {}
         database = server.node.stores.database
-        for engine in {database._reader.sync_engine, database._writer.sync_engine}:
-            event.listen(engine, "after_cursor_execute", lambda *a: statements.append(a[2]))
+        for engine in (database._reader, database._writer):
+            event.listen(
+                engine.sync_engine,
+                "after_cursor_execute",
+                lambda *a: statements.update({a[4]: a[2]}),
+            )
         async with server.client.call(learner.token, audio="none") as call:
             await call.next_reply()
             for text in ("I like tea.", "I have a cat."):
                 await call.type(text)
             await call.hang_up()
 
-    assert [s.split()[0] for s in statements if "persona_memory" in s] == ["SELECT"]
+    assert [s.split()[0] for s in statements.values() if "persona_memory" in s] == ["SELECT"]
 
 
 async def test_push_to_talk_waits_for_the_commit(server):
@@ -177,7 +181,7 @@ async def test_no_audio_of_an_interrupted_reply_follows_its_flush(
         engines.delay_s["tts"] = synthesis_delay_s
         await call.send(protocol.Text(text="I saw my friend in the park."))
         stalled = await eventually(
-            lambda: [r for r in engines.seen("tts") if "nice" in r.body["input"]]
+            lambda: [r for r in engines.seen("tts") if "sounds" in r.body["input"]]
         )
         if not synthesis_delay_s:
             await eventually(lambda: call.replies)
@@ -200,7 +204,7 @@ async def test_both_halves_of_a_turn_that_was_answered_too_early_count_as_one(en
             engines.transcript = "I went to the market."
             await speak(call)
             engines.transcript = "I went to the market with my sister."
-            await call.send(SPEECH)
+            await call.send(quiet(0.3) + SPEECH)
             await call.keep_quiet(lambda: call.replies, quiet(0.1))
             await call.hang_up()
         turns = await server.transcript(call.session_id)
@@ -232,7 +236,7 @@ async def test_long_silence_gets_one_prompt_and_then_a_goodbye(server):
         await call.until(lambda: call.ended)
 
     assert all(reply.audio and reply.heard is None for reply in said)
-    assert "bye" in said[1].text.lower()
+    assert [reply.text.endswith("?") for reply in said] == [True, False]
 
 
 def uploaded(engines):
@@ -266,7 +270,7 @@ async def test_a_second_of_sound_lasts_a_second_at_any_rate(server, engines, rat
 
 async def test_opus_goes_both_ways_and_a_corrupt_packet_costs_only_itself(server):
     encoder, decoder = opus.Encoder(16_000, 1, opus.APPLICATION_VOIP), opus.Decoder(24_000, 1)
-    audio, packets = quiet(0.5) + SPEECH + quiet(4), []
+    audio, packets = quiet(2) + SPEECH + quiet(4), []
     async with server.socket() as socket:
         token = (await server.learner()).token
         await socket.send_json({"type": "start", "token": token, "audio": "opus"})

@@ -192,8 +192,7 @@ class Dialogue:
         return Utterance(reply, source, self._tasks)
 
     def _announce(self, reply: Reply) -> None:
-        """Takes the floor unasked."""
-        self.ear.follow(self._taker.typed())
+        self.ear.follow(self._taker.tutor_announces())
         self._say(self._utter(reply))
 
     def _say(self, utterance: Utterance) -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from voice_server.audio_files import read_audio
 from voice_server.call import protocol
 from voice_server.cli.access import connect
+from voice_server.cli.recordings import read_turn
 from voice_server.client import Call, Client, ClientError, Reply
 from voice_server.engines.protocols import SPEAKING_RATE
 from voice_server.engines.wire_audio import wav_file
-from voice_server.errors import Refusal, SetupError
+from voice_server.errors import SetupError
 from voice_server.settings import Settings
 
 _ANSWER_WAIT_S = 60
@@ -25,18 +25,9 @@ def run(args: Namespace, settings: Settings) -> None:
     asyncio.run(_call(args, settings))
 
 
-async def read_turn(path: Path) -> bytes:
-    if not await asyncio.to_thread(path.is_file):
-        raise SetupError(f"{path}: there is no such file.")
-    try:
-        return await read_audio(path)
-    except Refusal as refusal:
-        raise SetupError(refusal.message.replace("audio", str(path), 1)) from None
-
-
 async def _call(args: Namespace, settings: Settings) -> None:
     turns = [(path, await read_turn(path)) for path in args.files]
-    async with connect(args, settings) as client:
+    async with connect(args, settings, "welcome") as client:
         token = await _learner_token(client)
         options = {"push_to_talk": True, "topic": args.topic}
         async with client.call(token, on_message=_show_notice, **options) as call:

@@ -8,9 +8,11 @@ from argparse import Namespace
 from types import FrameType
 
 import uvicorn
+from starlette.responses import Response
 
 from voice_server import limits
 from voice_server.api.app import create_app
+from voice_server.cli.lan import CERTIFICATE_PATH, Lan, prepare_lan
 from voice_server.cli.process import prepare, run_loop
 from voice_server.engines.build import Embedded, load_embedded
 from voice_server.errors import SetupError
@@ -23,9 +25,14 @@ _REQUESTS_FINISH_S = 3
 class Server(uvicorn.Server):
     """Uvicorn closes every socket as soon as it is told to stop, so the calls are drained first."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, lan: Lan | None = None) -> None:
+        app = create_app(node)
+        if lan:
+            certificate = Response(lan.authority_der, media_type="application/x-x509-ca-cert")
+            app.add_route(CERTIFICATE_PATH, lambda _: certificate, include_in_schema=False)
         config = uvicorn.Config(
-            create_app(node),
+            app,
+            ssl_certfile=lan.server_file if lan else None,
             lifespan="off",
             log_config=None,
             access_log=False,
@@ -56,10 +63,12 @@ class Server(uvicorn.Server):
 def run(args: Namespace, settings: Settings) -> None:
     if args.hosted and not settings.admin_token:
         raise SetupError("With --hosted no token is printed. Set TUTOR_ADMIN_TOKEN.")
-    with _bind(args.host, settings.port if args.port is None else args.port) as listener:
+    host = args.host or ("0.0.0.0" if args.lan else "127.0.0.1")
+    with _bind(host, settings.port if args.port is None else args.port) as listener:
         prepare(settings, hosted=args.hosted)
+        lan = prepare_lan(settings.data_dir, args.host) if args.lan else None
         with load_embedded(settings) as embedded:
-            run_loop(_serve(args, settings, embedded, listener))
+            run_loop(_serve(args, settings, embedded, listener, lan))
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -79,20 +88,28 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 async def _serve(
-    args: Namespace, settings: Settings, embedded: Embedded, listener: socket.socket
+    args: Namespace,
+    settings: Settings,
+    embedded: Embedded,
+    listener: socket.socket,
+    lan: Lan | None,
 ) -> None:
     async with open_node(settings, embedded, reviews=not args.no_worker) as node:
-        server = Server(node)
+        server = Server(node, lan)
         gc.freeze()  # A full collection of all that was loaded would stall every call.
         listener.listen(server.config.backlog)
         if not args.hosted:
-            await _greet(node, args.host, listener.getsockname()[1])
+            await _greet(node, *listener.getsockname()[:2], lan=lan)
         await server.serve([listener])
 
 
-async def _greet(node: Node, host: str, port: int) -> None:
+async def _greet(node: Node, host: str, port: int, *, lan: Lan | None) -> None:
     host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    link = f"http://{host}:{port}/#token={await node.identity.welcome_token()}"
+    origin = f"https://{lan.address}:{port}" if lan else f"http://{host}:{port}"
+    link = f"{origin}/#token={await node.identity.welcome_token()}"
+    if lan:
+        # A code that a class will scan must not sign them all in as the operator.
+        print(lan.instructions(origin, origin if await node.stores.learners.any_minor() else link))
     print(f"\nReady. Open this link to talk to the tutor:\n\n  {link}\n", flush=True)
     if admin_token := await node.identity.first_admin_token():
         print(

@@ -57,7 +57,8 @@ def refusal(
 
 
 def cut_off(stage: Stage, max_tokens: int) -> EngineError:
-    return failure(stage, f"stopped at its limit of {max_tokens} tokens, before the answer's end")
+    problem = f"stopped at its limit of {max_tokens} tokens, before the answer's end"
+    return failure(stage, problem, retryable=False)
 
 
 def _describe(stage: Stage, problem: str) -> str:

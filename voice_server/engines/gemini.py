@@ -186,7 +186,7 @@ class GeminiChat:
         if candidate.finish_reason == types.FinishReason.MAX_TOKENS:
             raise cut_off(self._stage, max_tokens)
         if not (answer := _text(candidate).strip()):
-            raise failure(self._stage, "withheld its answer")
+            raise failure(self._stage, "withheld its answer", retryable=False)
         return answer
 
     async def warm(self, messages: Sequence[Message]) -> None:

@@ -91,7 +91,7 @@ class SpeechDecoder:
         samples = np.frombuffer(pcm, "<i2").reshape(-1, self._channels).mean(axis=1).astype("<i2")
         if self._resampler is not None:
             samples = self._resampler.resample_chunk(samples, last=last)
-        return samples.tobytes()
+        return bytes(samples.tobytes())
 
 
 def _unusable(what: str) -> EngineError:

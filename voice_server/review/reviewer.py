@@ -35,7 +35,7 @@ class Reviewer:
         report, observations, lesson = await asyncio.to_thread(
             _measure, turns, learner, card, job.ended_at
         )
-        facts = await self._extractor.changes(
+        found = await self._extractor.changes(
             turns,
             learner.profile,
             ended_at=job.ended_at,
@@ -43,24 +43,29 @@ class Reviewer:
             minor=learner.minor,
             tag_counts=observations.tags,
         )
+        facts = [change for change in found if change.kind != "topic"]
         diff = Diff(
             session_id=job.lease.session_id,
             at=job.ended_at,
-            changes=(*facts, *lesson.changes, *_topic(job.topic, card, turns)),
+            changes=(*facts, *lesson.changes, *_one_topic(job.topic, card, turns, found)),
             observations=observations,
             answers=onboarding.spoken_answers(turns, minor=learner.minor),
         )
         return diff, report
 
 
-def _topic(
-    named: str | None, card: Topic | OpenLoop | None, turns: Sequence[Turn]
+def _one_topic(
+    named: str | None, card: Topic | OpenLoop | None, turns: Sequence[Turn], found: Sequence[Change]
 ) -> Sequence[Change]:
+    """The call's card or subject. What the learner really talked about is its summary."""
+    theme = next((change for change in found if change.kind == "topic"), None)
+    answers = sum(turn.role == "learner" for turn in turns)
+    summary = theme.context or theme.value if theme else f"answers given: {answers}"
     if card:
-        return practised(card, turns)
+        return practised(card, turns, summary)
     if named and not named.startswith(LOOP_PREFIX) and not is_sensitive(named):
-        return [Change(op="add", kind="topic", value=named)]
-    return []
+        return [Change(op="add", kind="topic", value=named, context=summary)]
+    return [theme.model_copy(update={"context": summary})] if theme else []
 
 
 def _measure(

@@ -8,5 +8,4 @@ from voice_server.engines.embedded.allocator import share_one_heap
 # milliseconds at each wait, which stalls a reply for seconds when anything else needs a core.
 os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 os.environ.setdefault("KMP_BLOCKTIME", "0")
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 share_one_heap()

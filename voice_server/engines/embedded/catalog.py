@@ -9,7 +9,7 @@ from voice_server.engines.protocols import EngineError
 
 DEFAULT_RECOGNIZER = "openai/whisper-base.en"
 DEFAULT_CHAT = "HuggingFaceTB/SmolLM2-360M-Instruct"
-DEFAULT_VOICE = "en_US-kristin-medium"
+DEFAULT_VOICE = "en_US-john-medium"
 PIPER_VOICES = "rhasspy/piper-voices"
 _PIPER_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(\w+)")
 

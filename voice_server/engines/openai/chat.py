@@ -93,7 +93,7 @@ class OpenAIChat:
             thoughts = ThoughtFilter()
             answer = thoughts.feed(choice["message"].get("content") or "") + thoughts.finish()
         if choice.get("finish_reason") == "content_filter" or not answer.strip():
-            raise failure(self._stage, "withheld its answer")
+            raise failure(self._stage, "withheld its answer", retryable=False)
         return answer.strip()
 
     def _body(
