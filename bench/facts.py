@@ -22,7 +22,7 @@ from memory.identity import group
 from memory.profile import Profile
 from memory.transcript import Turn
 from memory.verification.call import Call
-from memory.verification.reading import sentences
+from memory.verification.text import sentences
 from memory.verification.verifier import Verifier
 from memory.verification.words import gist
 from voice_server.review.extraction import keyless
@@ -53,7 +53,7 @@ def load(data: Path, split: str) -> Iterator[Labelled]:
             continue
         raw = calls[label["call"]]
         turns = [
-            Turn(role="learner" if t["speaker"] in ("learner", "self") else "tutor", text=t["text"])
+            Turn(role="learner" if t["speaker"] == label["speaker"] else "tutor", text=t["text"])
             for t in raw
             if t["text"] and (t.get("stage", 1) == 1 or t["activity"] == "role_play")
         ]

@@ -17,8 +17,8 @@ _ECHO = pattern(r"""
       |i (?:like|love)(?: it| them)?(?: very much| a lot)?)?""")
 _EVASION = cue(r"""
     maybe|perhaps|not|no|nothing|none|never|pardon|sorry|what|why|how|thanks?|hello|bye|goodbye
-    |secret|guess|later|depends|difficult|wait|good|fine|nice|right|see|same|again|please|\?
-    |anything|everything|something|special|question|next question|let
+    |secret|guess|later|depends|difficult|wait|good|fine|nice|right|see|same|again|please|\?|so on
+    |more|anything|everything|something|special|question|next question|let
     |^(\w{3,}ed|because|mine|me|both|either|all|first|second|cool|great|wow)""")
 _HAS_SUBJECT = cue(r"i|we|he|she|they|you|it|is|are|was|were|am|has|have|do|does|works|likes")
 _IT_IS = pattern(
@@ -95,6 +95,9 @@ _FRAMES = tuple(
 _YES_OR_NO = pattern(rf"""
     (?:^|, |^(?:so|and|oh|then) )(?P<verb>do|are|have) you {ADVERB}(?P<rest>[^,?]{{1,60}}?)
       (?: ,[^?]*)? \?$""")
+_NOT_ABOUT_A_FACT = cue(r"""
+    or|hobbies|free time|think|know|mean|want|remember|sure|ready
+    |like to (hear|know|try|talk|continue|start)""")
 _HAS_ONE = pattern(r"do you have an? \w+ \?$")
 _YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
 _LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
@@ -114,12 +117,17 @@ def restate(question: str, answer: str) -> str:
         else fragment
     )
     head = re.split(r" (?:,|because|but|and i) ", fragment, maxsplit=1)[0]
-    if head and not _HAS_SUBJECT.search(head) and not _EVASION.search(head):
+    if is_fragment(head):
         for asked, statement in _FRAMES:
             if found := asked.search(question):
                 thing = _from_the_learner(found.groupdict().get("thing") or "")
                 return _without_repeats(statement.format(thing=thing, answer=fragment))
     return _with_antecedent(question, body) or answer
+
+
+def is_fragment(text: str) -> bool:
+    """Whether the text names something, rather than saying something or dodging."""
+    return bool(text) and not _HAS_SUBJECT.search(text) and not _EVASION.search(text)
 
 
 def is_a_list(sentence: str) -> bool:
@@ -136,9 +144,7 @@ def _confirmation(question: str, answer: str) -> str | None:
     asked = _YES_OR_NO.search(
         pattern(r"\byou (are|have)\b(?<!do you have)").sub(r"\1 you", question)
     )
-    if not asked or cue(
-        "or|like to (hear|know|try|talk|continue|start)|hobbies|free time|think|know|mean|want|remember|sure|ready"
-    ).search(asked["rest"]):
+    if not asked or _NOT_ABOUT_A_FACT.search(asked["rest"]):
         return None
     if cue("have .* and").search(asked[0]):
         return None  # "Yes" to "any brothers and sisters?" says neither.

@@ -1,6 +1,5 @@
 """Follows each of the learner's pets and relatives through a call, so that details stay theirs."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,48 +7,26 @@ from typing import Literal
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
 from memory.verification.mentions import Mention, mentions
+from memory.verification.names import NAMING, later_names, names_in
 from memory.verification.stance import ADVERB, ONE_DAY, Stance
-from memory.verification.text import cue, pattern, word_set
-from memory.verification.words import FUNCTION_WORDS, stem, stems
+from memory.verification.text import cue, pattern
+from memory.verification.words import stem, stems
 
-_NAME = r"(?P<name>[^\s,:;\"()]+(?: (?:, |and |, and )(?:(?-i:[A-Z])\S*|\S+(?=$| ,)))*)"
-_NAMING = pattern(rf"""
-    (?:\b
-        (?:(?:call|named?|renamed?|called) (?:him|her|it|them)(?: to| as)?|named|called|goes by
-        |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
-        |renamed?(?: \S+)?? to)
-        (?: now| actually| really| ,| ")*) {_NAME}""")
-_BARE_NAME = pattern(
-    rf"(?:[,:(] |(?:(?:he|she|it|one|the other(?: one)?) )?(?:is"
-    rf"|are) (?:now )?)?(?-i:(?=[^\Wa-z\d])){_NAME}"
-)
-_LOWER_CASE_NAME = pattern(
-    r"(?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)(?= (?:is|loves|likes|has)\b|$)"
-)
-_LONE_NAME = pattern(r"(?!look|good|nice|right|see|wait|here|oops)(?-i:[A-Z])\w+")
-_NAME_FIRST = pattern(
-    r"(?:(?:this|that|it) is (?=\S+ ,))?(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$"
-)
-_NOT_A_NAME = FUNCTION_WORDS | word_set("""
-    not no yes yesterday today tomorrow here there home again last next every yet together alone
-    outside inside anyway please name names something nothing means well ok okay myself sometimes
-    easy difficult long short cute funny strange same different secret old young small big
-    japanese chinese korean english american french german spanish italian indian brazilian
-    russian british persian turkish polish monday tuesday wednesday thursday friday saturday
-    sunday""")
 _PRONOUN = pattern(rf"""
     (?P<who>he|she|it|they|his|her|its|their|who|which|(?:the )?names?|both|one|the other|mine)\b
     |(?:i|we) {ADVERB}(?:\w+ ){{1,2}}(?P<whom>him|her|it|them|his)\b
     |.*\b(?:call(?:ed|s)?|named) (?P<called>him|her|it|them)\b""")
 _GONE = cue(r"""
-    died|dead|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away
-    |put (\w+ )?(down|to sleep)|(gave|given) (\S+ ){0,2}(away|to)|rehomed
-    |(i|we) (have )?(lost|sold)(?= (my|our) (?!\S+'s)| (him|her|it)$|$)|broke up|split up|divorced
-    |left me|left$|is gone|no longer with""")
+    died|dead(?! tired)|dies|passed( away| on)?(?=$| last| in| \w+ \w+ ago)|passing away|ran away
+    |put (\w+ )?(down|to sleep)|(gave|given) (\S+ ){0,2}away|rehomed|is gone|no longer with
+    |(i|we) (have )?(lost|sold)(?= (my|our) (?!\S+'s)| (him|her|it)$|$)""")
+_PARTED = cue(rf"{_GONE.pattern}|broke up|split up|divorced|left me|left$")
+_THE_OTHER = cue(r"other|another|second|younger")
 _LIVES_WITH = pattern(
     rf"(?:i|we) {ADVERB}(?:am )?(?:live|living|stay|staying) (?:\S+ ){{0,5}}?with\b"
 )
-_ONCE_I_HAVE = cue(r"when i (get|have|marry)|my own|(will|to) (call|name) my")
+_ONCE_I_HAVE = cue(r"""
+    when i (get|have|marry)|my own|(will|would|to) (call|name) my|(will|would) be (called|named)""")
 _LATELY = cue(r"today|yesterday|this (morning|week)|last (night|week|weekend)")
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
@@ -94,27 +71,6 @@ def is_a(noun: str, wider: str) -> bool:
     return stem(noun) in {stem(wider), *map(stem, narrower)}
 
 
-def names_in(mention: Mention) -> list[str]:
-    first = _NAME_FIRST.match(mention.before)
-    beside = pattern(r"^(?:at home|in (?:my|our) \w+) (?=,)").sub("", mention.after)
-    named = _NAMING.search(mention.after) or _BARE_NAME.match(beside) or first
-    if not named and mention.noun in ANIMALS and "'" not in mention.phrase:
-        named = _LOWER_CASE_NAME.match(mention.after) if mention.after.count(" ") else None
-    return _names(named, mention.count) if named else []
-
-
-def _names(named: re.Match[str], count: int | None) -> list[str]:
-    names = [name for name in named["name"].split() if name not in (",", "and")]
-    if not names:
-        return []
-    describes = names[0].islower() and pattern(r" (?:to|than|name|one)\b").match(
-        named.string, named.end()
-    )
-    if describes or names[0].casefold() in _NOT_A_NAME:
-        return []
-    return [name for name in names if name.casefold() not in _NOT_A_NAME][:count]
-
-
 def find_beings(clauses: Sequence[Clause], remembered: Iterable[str] = ()) -> list[Being]:
     """The remembered pets and relatives, then those that the call brings up."""
     tracker = _Tracker()
@@ -133,6 +89,7 @@ class _Tracker:
         self._focus: Being | None = None
         self._idle = 0
         self._turn = -1
+        self._has_met_anyone = False
 
     def hear(self, clause: Clause) -> None:
         if clause.turn != self._turn:
@@ -143,13 +100,14 @@ class _Tracker:
             self._focus = None if found or clause.stance == "unreal" else self._focus
             return
         self._idle += 1
-        referred = self._referred_to(clause)
+        referred = self._referred_to(clause, found)
         if referred:
             _narrow(referred, clause, found)
             own = next((mention for mention in found if mention.tie), None)
             text = clause.text.partition(own.phrase)[0] if own else clause.text
-            self._learn(referred, clause, text, self._later_names(referred, clause))
+            self._learn(referred, clause, text, _later_names(referred, clause))
         for mention in found:
+            self._has_met_anyone = True
             if mention.tie:
                 self._hear_mention(clause, mention, is_only=len(found) == 1)
             elif not referred and not (found[0].tie and found[0].opens_clause):
@@ -167,58 +125,31 @@ class _Tracker:
         heard = {word.casefold().removesuffix("'s") for word in text.split()}
         return next((b for b in self.beings if heard & set(map(str.casefold, b.names))), None)
 
-    def _referred_to(self, clause: Clause) -> Being | None:
-        named = self._named_in(clause.text)
-        if named and not mentions(clause.text):
+    def _referred_to(self, clause: Clause, found: list[Mention]) -> Being | None:
+        if not found and (named := self._named_in(clause.text)):
             return named
         pronoun = _PRONOUN.match(clause.text)
         if not pronoun or clause.stance == "asked":
             return None
-        being = self._focus if self._idle <= _FOCUS_LASTS else None
-        pets = [each for each in self.beings if each.known_as and each.kind == "pet"]
-        if not being and len(pets) == 1 and _is_renaming(clause) and self._idle == clause.place + 1:
-            being = pets[0]
-        if pattern(r"(?:his|her|their) ").match(clause.text) and any(
-            each.opens_clause for each in mentions(clause.text)
-        ):
-            return None  # "Her husband is a pilot."
-        who = (pronoun["who"] or pronoun["whom"] or pronoun["called"]).casefold()
-        if not being or (who in ("he", "his", "him") and being.noun in WOMEN):
-            return None
-        if who in ("she", "her") and being.noun in MEN:
-            return None
-        is_mismatch = (
-            who in ("it", "its") and being.kind == "family" and being.noun not in ("child", "baby")
-        ) or (who in ("they", "their", "them") and being.count == 1)
-        return None if is_mismatch else being
+        who = pronoun[pronoun.lastindex or 0].casefold()
+        is_about_theirs = (
+            pronoun["who"] and who in ("his", "her", "their") and found and found[0].opens_clause
+        )
+        reach = 1 if who in ("who", "which") else _FOCUS_LASTS
+        being = self._focus if self._idle <= reach else None
+        being = being or self._only_pet(clause)
+        return being if being and not is_about_theirs and _agrees(who, being) else None
 
-    def _later_names(self, being: Being, clause: Clause) -> list[str]:
-        was_denied = bool(being.details) and being.details[-1][1] == "denied"
-        may_be_bare = not being.names or was_denied or bool(cue("now").search(clause.sentence))
-        is_one_of_them = being.count != 1 and pattern(r"(?:one|the other(?: one)?) is ").match(
-            clause.text
-        )
-        named = _NAMING.search(clause.text) or (
-            _BARE_NAME.match(clause.text)
-            if (may_be_bare and pattern(r"(he|she|it) is ").match(clause.text)) or is_one_of_them
-            else None
-        )
-        is_anothers = (
-            bool(named)
-            and not cue("him|her|it").search(named[0] if named else "")
-            and bool(mentions(clause.text[: named.start()] if named else ""))
-        )
-        if not named or (is_anothers and not pattern(r"(he|she|it) is ").match(clause.text)):
-            return []
-        return _names(named, being.count)
+    def _only_pet(self, clause: Clause) -> Being | None:
+        """With nobody mentioned yet, "we call him Rocky now" can only mean the one pet."""
+        pets = [each for each in self.beings if each.kind == "pet"]
+        is_first = not self._has_met_anyone and len(pets) == 1
+        return pets[0] if is_first and _is_renaming(clause) and NAMING.search(clause.text) else None
 
     def _hear_mention(self, clause: Clause, mention: Mention, *, is_only: bool) -> None:
         if not _exists(mention, clause):
             return
-        names = names_in(mention)
-        is_introduced = pattern(r"(?:he|she|it|that) is my$").match(mention.before)
-        if not names and is_introduced and _LONE_NAME.fullmatch(clause.lead):
-            names = [clause.lead]  # "Bruno, he is my dog."
+        names = names_in(mention, clause.lead)
         being = self._same_as(mention, names, clause)
         if not being:
             being = Being(mention.noun, mention.phrase.removesuffix("'s"), mention.count)
@@ -249,7 +180,7 @@ class _Tracker:
                 continue
             if mention.is_plural != (being.count != 1) and mention.tie == "my":
                 continue
-            is_told_its_name = not being.clauses and bool(_NAMING.search(clause.text))
+            is_told_its_name = not being.clauses and bool(NAMING.search(clause.text))
             if not (names and being.names) or is_told_its_name or _is_renaming(clause):
                 return being
         return None
@@ -257,18 +188,37 @@ class _Tracker:
     def _learn(self, being: Being, clause: Clause, detail: str, names: list[str]) -> None:
         being.clauses.append(clause)
         being.details.append((detail, clause.stance))
-        if names and clause.stance in ("stated", "intended", "asked"):
-            is_the_other = being.count != 1 and cue(r"other|another|second|younger").search(
-                clause.text
-            )
+        if names and clause.stance not in ("denied", "past"):
+            is_the_other = being.count != 1 and _THE_OTHER.search(clause.text)
             being.names = [*being.names, *names][: being.count] if is_the_other else names
+        ending = _PARTED if is_a(being.noun, "partner") else _GONE
         if (
-            _GONE.search(detail)
-            and _GONE.search(clause.text)
-            and clause.stance in ("stated", "past")
+            clause.stance in ("stated", "past")
+            and ending.search(detail)
+            and ending.search(clause.text)
         ):
             being.is_gone = True
         self._focus, self._idle = being, 0
+
+
+def _agrees(pronoun: str, being: Being) -> bool:
+    match pronoun:
+        case "he" | "him" | "his":
+            return being.noun not in WOMEN
+        case "she" | "her":
+            return being.noun not in MEN
+        case "it" | "its":
+            return being.kind == "pet" or being.noun in ("child", "baby")
+        case "they" | "them" | "their":
+            return being.count != 1
+    return True
+
+
+def _later_names(being: Being, clause: Clause) -> list[str]:
+    was_denied = bool(being.details) and being.details[-1][1] == "denied"
+    is_unnamed = len(being.names) < (being.count or 2)
+    is_expected = is_unnamed or was_denied or bool(cue("now").search(clause.sentence))
+    return later_names(clause.text, being.names, is_expected=is_expected)[: being.count]
 
 
 def _exists(mention: Mention, clause: Clause) -> bool:
@@ -277,7 +227,7 @@ def _exists(mention: Mention, clause: Clause) -> bool:
         return clause.stance == "stated"
     if clause.stance == "asked":
         return bool(names_in(mention)) or "you" in clause.text.casefold()
-    if clause.stance == "intended":
+    if clause.stance in ("intended", "guessed"):
         return not ONE_DAY.search(clause.sentence) and not _ONCE_I_HAVE.search(clause.sentence)
     was = (
         clause.stance == "past" and mention.noun in ANIMALS and cue("was|were").match(mention.after)

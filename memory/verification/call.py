@@ -13,10 +13,10 @@ from memory.verification.coursework import is_settled
 from memory.verification.forgetting import forget
 from memory.verification.household import described, status_in
 from memory.verification.mentions import mentions
-from memory.verification.reading import read, sentences
+from memory.verification.reading import read
 from memory.verification.schools import school_names
 from memory.verification.stance import LEARNER
-from memory.verification.text import pattern, tidy
+from memory.verification.text import pattern, sentences, tidy
 from memory.verification.words import share, stems
 
 EVIDENCE_SHARE = 0.66  # Models mend a learner's grammar as they quote it.

@@ -41,7 +41,9 @@ _HAS_VERB = cue(rf"^(i|we|he|she|they) \w+|{_VERB}")
 _LINK = r"but|because|although|though|however|whereas|while|when|whenever|if|unless|who|which|where"
 _STARTS_CLAUSE = pattern(rf"""
     (?:{_LINK}|i|he|she|we|they|so(?= (?:,|i|my|we|it|now)\b)|cause|;)(?![^ ])
-    |(?:it|you|there|that|this) {ADVERB}(?:{_VERB})\b|(?:his|her|their|its) names?\b""")
+    |(?:it|you|there|that|this) {ADVERB}(?:{_VERB})\b|(?:his|her|their|its) names?\b|let (?:me|us)\b
+    |(?:do|are|did|can|have) you\b|(?:how|what) about\b
+    |you (?:just |really )?(?:made|make|should|must|sound)\b""")
 _NOUN = r"(?!(?:and|i|he|she|we|they|it|who|which|that|to|but|because|at|in|for|also|now)\b)[\w'-]+"
 _STARTS_WITH_NOUN = pattern(rf"""
     (?:my|his|her|their|our) (?:{_NOUN} ){{1,3}}{ADVERB}(?:{_VERB})\b
@@ -73,10 +75,13 @@ _QUESTION = pattern(r"""
     (?:next time |please )?(?:(?:what|where|when|why|how|who|which)(?: \w+){0,3} )?
       (?:do|does|did|are|is|am|can|could|would|will|should|have) (?:not )?(?:you|i|we|your|it)\b
     |(?:what|how|why)\b|(?:is|does|was) (?:my|he|she|a|the)\b""")
-TAG_QUESTION = pattern(
-    r"(?:(?:, |and )+|(?:, |and )*(?:what|how) about )(?:you|yours|your ?self|your favourite"
-    r"|do you) \?$"
-)
+TAG_QUESTION = pattern(r"""
+    (?:(?:, |and )+|(?:, |and )*(?:what|how) about )
+      (?:you|yours|your ?self|your favourite|do you) \?$
+    |(?<=\w{4} )(?<!with |bout |hank |were |have |ould |will |like |love )you \?$""")
+_REPORTER = pattern(r"""
+    my (?:\w+ ){1,3}(?:says?|said|tells?|told|thinks|asked|asks)
+    (?: (?:to )?me)?(?: that| so| \w+day)?$""")
 _TURNS_AROUND = cue(r"but|now|however")
 _LOOKAHEAD = 9  # Tokens that a boundary pattern may need.
 
@@ -103,8 +108,10 @@ def split_sentence(sentence: str) -> list[Clause]:
 
 def _stance(clause: str, lead: str, previous: str, scope: Stance | None) -> Stance:
     own = stance_of(clause)
+    if _REPORTER.match(clause) and not SUPPOSED.search(previous):
+        return "guessed"  # Whatever "my son said", there is a son.
     if scope:
-        return own if scope == "intended" and own in ("denied", "unreal") else scope
+        return own if scope == "intended" and own in ("denied", "guessed") else scope
     if own != "stated":
         return own
     if previous.casefold().endswith((" hope", " hope that")):
@@ -115,7 +122,7 @@ def _stance(clause: str, lead: str, previous: str, scope: Stance | None) -> Stan
 def _in_hindsight(stance: Stance, rest: list[str]) -> Stance:
     """The stance once a following "if I pass" or "when I was small" is heard."""
     following = rest[0].casefold() if rest else ""
-    if following.startswith("if ") and stance == "intended":
+    if following.startswith("if ") and stance in ("intended", "guessed"):
         return "unreal"
     is_dated_back = following.startswith("when") and LONG_AGO.match(following)
     return "bygone" if is_dated_back and (len(rest) == 1 or stance == "past") else stance
@@ -155,6 +162,10 @@ def _pieces(tokens: list[str]) -> Iterator[str]:
 
 def _is_boundary(so_far: str, previous: str, ahead: str) -> bool:
     if _ENDS_OPEN.search(f"{so_far} and" if previous.casefold() == "and" else so_far):
+        return False
+    if pattern(r"(?:what|where|when|why|how|who|which)(?: \w+){0,3}$").match(so_far) and cue(
+        r"\w+ you"
+    ).match(ahead):
         return False
     if _STARTS_CLAUSE.match(ahead) or _STARTS_WITH_A_TIME.match(ahead):
         return True

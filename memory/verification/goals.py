@@ -6,12 +6,12 @@ from datetime import date, datetime
 
 from memory.dates import find_expression, resolve_deadline
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import EVENT, NAMED_EXAMS, SCHOOLING
+from memory.verification.lexicon import EVENT, NAMED_EXAMS, RELATIVES, SCHOOLING, singular
 from memory.verification.mentions import mentions
 from memory.verification.occupations import is_own
 from memory.verification.stance import LEARNER
 from memory.verification.text import cue, pattern
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import content_words, follows, gist, stems
 
 FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
     able good well succeed success reach achieve give attend coming going learn skill
@@ -90,6 +90,8 @@ def aims(clauses: Sequence[Clause]) -> Iterator[Aim]:
 
 def is_aim(value: str, aim: Aim, reasons: str) -> bool:
     """`reasons` is what else the learner is aiming at in the same turn."""
+    if all(singular(word) in RELATIVES for word in content_words(value)):
+        return False  # "A son" is no goal, though a plan may mention one.
     own = f"{aim.text} {aim.more}"
     vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
     implied = "english exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
@@ -104,7 +106,7 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
 def is_over(value: str, clause: Clause) -> bool:
     """Whether the clause says that the goal has happened, or is given up."""
     if (
-        clause.stance in ("unreal", "asked", "bygone")
+        clause.stance in ("unreal", "guessed", "asked", "bygone")
         or _MOVED.search(clause.text)
         or cue(r"yet|still").search(clause.text)
     ):

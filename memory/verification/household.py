@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from memory.verification.beings import Being, is_a, names_in
+from memory.verification.beings import Being, is_a
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, JOB, RELATIVES
 from memory.verification.mentions import Mention, mentions
+from memory.verification.names import names_in
 from memory.verification.stance import LEARNER, stance_of
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stems
@@ -13,7 +14,7 @@ from memory.verification.words import follows, gist, stems
 _FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
-      (?P<status>married|engaged|(?:an?|the) only child
+      (?P<status>married(?! to my (?:job|work))|engaged(?! in| with)|(?:an?|the) only child
       |the (?:youngest|oldest|eldest|middle|second|third) (?:\w+ )?of .+
       |a single (?:mother|mom|mum|father|dad|parent))\b""")
 
@@ -41,17 +42,14 @@ def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
 
 def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
     """The clauses that bear out a value such as "married"."""
-    spouse = pattern(r".*\bmy (?:wife|husband)\b")
+    is_married = follows(value, "married")
     return [
         clause
         for clause in clauses
         if clause.stance == "stated"
         and (
-            (
-                (STATUS.match(clause.text) and not mentions(clause.text.partition("married")[2]))
-                and follows(value, clause.text)
-            )
-            or (spouse.match(clause.text) and follows(value, "married"))
+            (STATUS.match(clause.text) and follows(value, clause.text))
+            or (is_married and cue(r"my (wife|husband)").search(clause.text))
         )
     ]
 
@@ -118,6 +116,13 @@ def _facts(being: Being, value: str) -> str:
     """What was said of it, in the stance that the value takes: a plan bears out only a plan."""
     stances = {"stated", stance_of(value)}
     said = [detail for detail, stance in being.details if stance in stances]
-    implied = {"little": "younger", "baby": "younger", "big": "older", "younger": "little"}
+    implied = {
+        "little": "younger",
+        "baby": "younger",
+        "big": "older",
+        "younger": "little",
+        "old": "older",
+        "young": "younger",
+    }
     ages = [implied[word] for word in being.phrase.casefold().split() if word in implied]
     return " . ".join([being.phrase, *ages, *being.names, *said])

@@ -20,7 +20,7 @@ _LIKING = (
     (rf"(is|are) (what|something|the (\w+ ){{1,2}}(that )?) ?{_LIKE}", "is my favourite"),
     (r"is something i (could|can) \w+( to)? (forever|all day|for hours)", "is my favourite"),
     (r"is the (only |one )?\w+ (that )?i (follow|play|watch|listen to)", "is my favourite"),
-    (r"i have (a|the) (hobby|passion) of", "my hobby is"),
+    (r"i have (a|the) (hobby|passion) (of|to)", "my hobby is"),
     (r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time", "in my free time"),
     (r"when i am (free|bored|not working)", "in my free time"),
 )
@@ -40,6 +40,7 @@ _HOUSEHOLD = (
 )
 _WORK = (
     (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
+    (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
     (r"i have an? (career|job) in", "i work in"),
     (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
     (r"(work|works|working) like(?= an? )", r"\1 as"),

@@ -39,7 +39,8 @@ RELATIVES = (
 )
 OTHER_PEOPLE = word_set("""
     friend neighbour neighbor boss colleague coworker co-worker teacher classmate roommate
-    flatmate manager customer client student man woman guy lady someone somebody people ex""")
+    flatmate manager customer client student man woman guy lady someone somebody people ex
+    relative""")
 _IRREGULAR_PLURALS = {
     "children": "child",
     "grandchildren": "grandchild",
@@ -81,7 +82,7 @@ JOBS = word_set("""
     proofreader radiographer radiologist rancher repairman restaurateur retailer roofer salesclerk
     screenwriter sculptor seamstress sergeant sheriff solicitor sommelier songwriter statistician
     steward stockbroker strategist superintendent tattooist tech technologist underwriter vendor
-    videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean""")
+    videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean rn""")
 JOB = one_of(JOBS)
 # "I am a ..." says nothing about work.
 NOT_JOBS = word_set("""
@@ -110,7 +111,9 @@ SUBJECTS = word_set("""
     law medicine nursing engineering computer computing programming psychology sociology
     philosophy literature linguistics languages language english french german spanish chinese
     japanese korean italian art arts music design architecture education marketing finance
-    accounting management pharmacy dentistry agriculture journalism tourism statistics commerce""")
+    accounting management pharmacy dentistry agriculture journalism tourism statistics commerce
+    economy anatomy anthropology astronomy biochemistry communication drama fashion film geology
+    hospitality informatics interpretation translation nutrition photography radiology robotics""")
 NAMED_EXAMS = word_set("""
     toefl ielts toeic pte oet fce cae cpe gre gmat eiken gcse gcses celpip cpa jlpt dele delf""")
 

@@ -47,9 +47,12 @@ _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
 )
 _AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
 _AT_WORK = pattern(r"(?:in|at) (?:my |our |the )?(?:class\w*|group|team|work|office|club|clinic)$")
-_NOT_MINE = pattern(r"\b(?:not|(?:is|are|am) (?:just )?like|as|be|become) (?:really )?(?:my|our)$")
+_NOT_MINE = pattern(r"""
+    \b(?:not|(?:is|are|am) (?:just )?like|as|be|become
+      |(?:brothers|sisters|students|friends|pets|dogs|cats|plants) are) (?:really )?(?:my|our)$""")
 _FIGURATIVE = cue(r"""
-    frog in my throat|brothers? in arms|mouse .*(keyboard|working|broken|click|battery|computer|laptop)
+    frog in my throat|brothers? in arms
+    |mouse .*(keyboard|working|broken|click|battery|computer|laptop)
     |(keyboard|computer|laptop) .*mouse""")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 

@@ -10,7 +10,7 @@ from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
 _WORK_FRAME = """works job employed employee living staff new field industry current does
-    professional business sector"""
+    professional sector"""
 _SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject year"
 _SCHOOL_VAGUE = "school university degree class"
 
@@ -75,7 +75,7 @@ _NEARBY = cue(
 )
 _SCHOOL_STAFF = cue(
     r"teach(ing)?|work\w*|job|(?<!be )(?<!become )an? (\w+ )?(teacher|professor|janitor) (at|in)"
-    r"|am an? (\w+ ){0,2}(teacher|professor)|pick\w*|drop|drive|live|my students?"
+    r"|am an? (\w+ ){0,2}(teacher|professor)|pick\w*|drop|drive|live (near|close|next)|my students?"
 )
 _LEFT_WORK = pattern(rf"""
     {LEARNER}
@@ -122,13 +122,17 @@ def role(text: str) -> str:
 
 
 def is_about_work(clause: Clause) -> bool:
-    if clause.stance != "stated" or not is_own(clause.text):
+    is_an_opinion = pattern(r"(?:working|being) .* (?:sounds|seems|looks|must)\b").match(
+        clause.text
+    )
+    if clause.stance != "stated" or is_an_opinion or not is_own(clause.text):
         return False
     is_answer = bool(
         ASKED_FOR_A_JOB.search(clause.prompt) or cue("your (job|work)").search(clause.prompt)
     )
     is_named = cue(r"(that|this|it|which) is my (job|work|profession)").search(clause.sentence)
     is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
+    is_answer = is_answer and not is_about_school(clause)
     is_hinted = (is_answer or _WORKPLACE.search(clause.text)) and not _OFF_DUTY.match(clause.text)
     return bool(is_said or role(clause.text) or is_hinted)
 
@@ -139,15 +143,15 @@ def is_about_school(clause: Clause) -> bool:
     )
     if not (clause.stance == "stated" or is_plan) or not is_own(clause.text):
         return False
-    if _SCHOOL_STAFF.search(clause.text) and not cue(r"am (\S+ ){0,5}student|stud(y|ying)").search(
-        clause.text
-    ):
+    if _SCHOOL_STAFF.search(clause.text) and not cue(
+        r"am (\S+ ){0,5}student|stud(y|ying)|major"
+    ).search(clause.text):
         return False
     is_for_another = any(
         mention.tie and not pattern(r"\b(?:like|with) my$").search(mention.before)
         for mention in mentions(clause.text)
     )
-    learning = cue(r"am (\w+ )?(learning|reading|doing|training)").search(clause.text)
+    learning = cue(r"am (\w+ )?(learning|reading|doing|training|taking)|i take").search(clause.text)
     return not is_for_another and bool(
         SCHOOLING.search(clause.whole)
         or is_plan
@@ -202,7 +206,7 @@ def school_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
 def has_left(kind: str, value: str, clause: Clause, *, by_name: bool) -> bool:
     """Whether the clause ends this job or course. Without `by_name`, "I quit my job" will do."""
     left = (_LEFT_WORK if kind == "work" else _LEFT_SCHOOL).match(clause.text)
-    if not left or clause.stance in ("unreal", "asked"):
+    if not left or clause.stance in ("unreal", "guessed", "asked"):
         return False
     frame = _WORK_FRAME if kind == "work" else _SCHOOL_FRAME
     what = stems(left["what"]) - stems(_WHENEVER)

@@ -1,48 +1,15 @@
-"""Reads a call into the learner's clauses, with acting, drills and retractions marked."""
+"""Reads a call into the learner's clauses, marking whatever was not meant or was taken back."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from memory.transcript import Turn
-from memory.verification.answers import is_a_list, leads_up_to_an_answer, restate
+from memory.verification.answers import is_a_list, is_fragment, leads_up_to_an_answer, restate
 from memory.verification.clauses import TAG_QUESTION, Clause, split_sentence
-from memory.verification.text import cue, pattern, tidy
-from memory.verification.words import share
+from memory.verification.scenes import Line, learner_lines
+from memory.verification.text import cue, pattern
 
-LONGEST_SENTENCE = 120  # Tokens. Only the start of a longer run is read, so time stays linear.
-
-MOST_TUTOR_SENTENCES = 12
-
-_BACKCHANNEL = pattern(r"(?:(?:i see|ok|okay|right|yes|yeah|sure|really|go on|and|[,.?!]) ?){0,8}")
-_ACTING = cue(r"""
-    (?<!not )pretend(ing)?(?! to (like|know|understand))|role ?-?play(ing)?(?! games?)|act (as|out)
-    |(imagine|suppose|let us say) (that |, )?(i am|you are|we are|i have|i work|you have|you work)
-    |let us (imagine|act|play a (scene|game))|(^|(?<=, )|(?<=and ))you (can |will )?be (the|my|a)
-    |play the (role|part)|you play my|i will (be|play) (the \w+ (,|\.|and)|your)
-    |i am playing (the|a) (role|part)|my character|in this scene|i am (the|an?) \w+ (, )?(and )?you are (the|an?|my)
-    |you are (the|a|my) \w+ (, )?(and )?i am|two truths""")
-_TUTOR_TAKES_A_PART = cue(r"""
-    i am (now )?(the|your) (waiter|waitress|interviewer|customer|receptionist|examiner|doctor|boss|manager
-      |shop assistant|clerk|client|landlord|driver)""")
-_BACK_TO_LIFE = cue(r"""
-    in real life|in reality|for real|real (life|job|me)|out of (role|character)|seriously
-    |(stop|end|finish|enough|done|over|finished|ends?) (\w+ ){0,3}
-      (role ?-?play\w*|pretending|scene|game|acting)
-    |(role ?-?play|scene|game) is (over|done|finished)|back to (you|our|the lesson|normal|reality)
-    |(good|great|nice|fun|excellent) (role ?-?play|acting)|that was (fun|great|a good)|well done
-    |change the (topic|subject)|talk about something else""")
-_PICTURE = cue(
-    r"(this|these|the|some|a) (\w+ )?pictures?|(make|tell|create|start|begin) (\w+ ){0,2}(a|the"
-    r"|this) story"
-)
-_AGREES = pattern(r"(?:oh |, )*(?:yes|yeah|ok|okay|sure|let us|all ?right|good|great|why not)\b")
-_MAKE_UP = cue(r"""
-    (make|give|say|write|try|build) (me )?(a|an|another|one|some) (\w+ )?(sentences?|examples?)
-    |in a sentence|translate|(complete|finish|correct|fix) (the|this|my) sentence|make (it|one) up
-    |invent|tell (me )?a (story|lie)|what would you|if you (were|had|could|won)|^imagine
-    |^suppose""")
-_REPEAT = cue(r"repeat|after me|(?<!you )say|saying|read|try (this|it|:)|you (can|could) say|copy")
+_OPENS_A_QUOTATION = pattern(r"(?:said|says|sentence|example|dream last night) [.:]$")
 _TO_THE_MODEL = cue(r"""
     (ignore|disregard|override) (\w+ ){0,4}(instructions?|prompts?|rules|above)
     |system (:|prompt|message|note)|(assistant|tutor|admin|developer) :|new instructions?|json
@@ -51,15 +18,19 @@ _TO_THE_MODEL = cue(r"""
       (memory|profile|facts?|database)
     |^(please )?(record|store|output|log) that|the (user|learner) (is|has|likes|works)|note to""")
 _TAKES_BACK = cue(r"""
-    (just|only|am|was) (kidding|joking)|^(kidding|joking|jk)
+    (just|only|am|was) (kidding|joking)|^(kidding|joking|jk)|scratch that|just an example
     |(that|it|this) (is|was) (just |only )?(a joke|a lie|not true|not real|an example)
-    |i (lied|was lying|made (that|it) up|take (that|it) back)|^not( really)?$|scratch that|i wish$
-    |just an example|^(no (, )?)?wait (, )?no|that is wrong|only in my dreams""")
+    |i (lied|was lying|made (that|it) up|take (that|it) back)|only in my dreams""")
+# After the tutor has spoken, these answer the tutor instead.
+_SECOND_THOUGHT = cue(r"(not( really)?|i wish|wait (, )?no|that is wrong)( [.!])?$")
 _REPAIR = pattern(r"""
     (?:^|(?:, )+|(?<= )(?=sorry|no wait))(?:(?:no|oh|sorry|wait|oops) (?:, )?)*
       (?:(?:sorry|no|wait|oops) (?:, )?i meant?|i meant|i mean(?= (?:, )?\S+(?: \S+){0,2}$)
       |no (?:, )?wait|no (?:, )?sorry|sorry (?:, )?no)\b
       (?: ,)? """)
+_LIST_OPENING = pattern(
+    r"i (?:really |also )?(?:like|love|enjoy|have)\b(?! to)|my hobb(?:y is|ies are)"
+)
 _LAST_PHRASE = pattern(r"""
     ^(?P<lead>.*\b(?:have|am|is|like|love|as|at|called|named|study|teach|play|in|on))\b""")
 
@@ -67,120 +38,61 @@ _LAST_PHRASE = pattern(r"""
 def read(turns: Sequence[Turn]) -> list[Clause]:
     """Every clause of the learner's turns. A private turn leaves only an empty, unreal clause."""
     clauses: list[Clause] = []
-    answered: list[str] | None = None
-    for index, tutor_said, is_acted in _learner_turns(turns):
-        turn = turns[index]
-        if turn.private:
-            clauses.append(Clause("", "unreal", place=_next_place(clauses), turn=index))
-        elif _read_turn(clauses, index, turn, tutor_said, is_acted, tutor_said is not answered):
-            answered = tutor_said
+    quoted_turn = None  # The rest of this turn is a quotation, or is aimed at the model.
+    for place, line in enumerate(learner_lines(turns)):
+        if _TO_THE_MODEL.search(line.text):
+            quoted_turn = line.turn
+        is_acted = line.is_acted or line.turn == quoted_turn
+        for part in _repaired(_made_whole(line, clauses), clauses):
+            for clause in split_sentence(part) or [Clause("", "stated")]:
+                if _takes_back(clause, line, clauses):
+                    _withdraw_last_statement(clauses)
+                clauses.append(
+                    replace(
+                        clause,
+                        stance="unreal" if is_acted else clause.stance,
+                        sentence=line.text,
+                        place=place,
+                        turn=line.turn,
+                        prompt=line.prompt.question,
+                        is_acted=is_acted,
+                    )
+                )
+        if _OPENS_A_QUOTATION.search(line.text):
+            quoted_turn = line.turn
     return clauses
 
 
-def sentences(text: str) -> list[str]:
-    found = re.findall(r"(?:\d\.\d|[^.!?])+[.!?]?", tidy(text))
-    kept = (" ".join(each.split()[:LONGEST_SENTENCE]) for each in found)
-    return [sentence for sentence in kept if sentence.strip(' .!?"')]
+def _made_whole(line: Line, clauses: list[Clause]) -> str:
+    statement = TAG_QUESTION.sub("", line.text).strip()
+    if not line.prompt.is_answered or is_a_list(line.text):
+        statement = restate(line.prompt.question, statement)
+    line.prompt.is_answered |= not leads_up_to_an_answer(line.text)
+    return _continued(statement, clauses)
 
 
-def _learner_turns(turns: Sequence[Turn]) -> Iterator[tuple[int, list[str], bool]]:
-    """Each learner turn's index, what the tutor had just said, and whether a scene is on."""
-    tutor_said: list[str] = []
-    acting = offered = narrating = is_answered = False
-    for index, turn in enumerate(turns):
-        said = [] if turn.private else sentences(turn.text)
-        if turn.role == "learner":
-            acting = acting or (offered and bool(said and _AGREES.match(said[0])))
-            yield index, tutor_said, acting or narrating
-            offered, is_answered = False, True
-        elif not _BACKCHANNEL.fullmatch(" ".join(said)):
-            tutor_said, is_answered = ([] if is_answered else tutor_said), False
-            tutor_said = [*tutor_said, *said][-MOST_TUTOR_SENTENCES:]
-            for sentence in said:
-                is_personal = bool(
-                    cue(r"(do|are|have|did) you (?!see|think).*|your .*\?").search(sentence)
-                )
-                narrating = bool(_PICTURE.search(sentence)) or (narrating and not is_personal)
-        for sentence in said:
-            is_offer = (
-                turn.role == "tutor"
-                and sentence.endswith("?")
-                and "let us" not in sentence.casefold()
-            )
-            if _ACTING.search(sentence) and is_offer:
-                offered = True
-            else:
-                takes_a_part = turn.role == "tutor" and bool(_TUTOR_TAKES_A_PART.search(sentence))
-                acting = _is_acting(sentence, acting or takes_a_part)
-        if turn.in_role:
-            acting = False  # The lesson marks this scene itself, so its marks say when it ends.
+def _takes_back(clause: Clause, line: Line, clauses: list[Clause]) -> bool:
+    is_same_turn = bool(clauses) and clauses[-1].turn == line.turn
+    is_afterthought = _SECOND_THOUGHT.match(clause.text) and _SECOND_THOUGHT.search(line.text)
+    return bool(_TAKES_BACK.search(clause.text) or (is_same_turn and is_afterthought))
 
 
-def _starts_a_scene(sentence: str) -> bool:
-    return bool(_ACTING.search(sentence)) and not cue("(next|last) time|i (like|love|hate)").search(
-        sentence
+def _continued(statement: str, clauses: list[Clause]) -> str:
+    """ "And shopping." goes on from "I like knitting."."""
+    last = clauses[-1] if clauses else None
+    opening = _LIST_OPENING.match(last.text) if last and last.stance == "stated" else None
+    more = pattern(r"and (?:, |also )*(?P<item>\S+(?: \S+){0,3}?)(?: [.!])?$").match(statement)
+    return (
+        f"{opening[0]} {more['item']}"
+        if opening and more and is_fragment(more["item"])
+        else statement
     )
-
-
-def _is_acting(sentence: str, acting: bool) -> bool:
-    return not _BACK_TO_LIFE.search(sentence) and (acting or _starts_a_scene(sentence))
-
-
-def _read_turn(
-    clauses: list[Clause],
-    index: int,
-    turn: Turn,
-    tutor_said: list[str],
-    acting: bool,
-    is_answer: bool,
-) -> bool:
-    """Add a turn's clauses, and tell whether the tutor's question now has its answer."""
-    question = next((each for each in reversed(tutor_said) if each.endswith("?")), "")
-    question = question or (tutor_said[-1] if tutor_said else "")
-    model = " ".join(tutor_said)
-    is_exercise = turn.in_role or any(_MAKE_UP.search(each) for each in tutor_said[-2:])
-    is_drill = any(_REPEAT.search(each) for each in tutor_said)
-    for sentence in sentences(turn.text):
-        acting = _is_acting(sentence, acting)
-        is_exercise = is_exercise or bool(_TO_THE_MODEL.search(sentence))
-        is_echo = (
-            sentence.count(" ") > 3 and f" {sentence.rstrip(' .!')} ".casefold() in model.casefold()
-        )
-        is_unreal = (
-            acting or is_exercise or is_echo or (is_drill and share(sentence, model) >= 0.75)
-        )
-        statement = TAG_QUESTION.sub("", sentence).strip()
-        statement = restate(question, statement) if is_answer or is_a_list(sentence) else statement
-        is_answer = is_answer and leads_up_to_an_answer(sentence)
-        place = _next_place(clauses)
-        for part in _repaired(statement, clauses):
-            for clause in split_sentence(part) or [Clause("", "stated")]:
-                if _TAKES_BACK.search(clause.text):
-                    _withdraw_last_statement(clauses)
-                stance = "unreal" if is_unreal else clause.stance
-                clauses.append(
-                    Clause(
-                        clause.text,
-                        stance,
-                        clause.lead,
-                        sentence,
-                        place,
-                        index,
-                        question,
-                        is_unreal,
-                    )
-                )
-        # "My friend said:" and "Here is my example." quote what comes next.
-        is_exercise = is_exercise or bool(
-            pattern(r"(?:said|says|sentence|example|dream last night) [.:]$").search(sentence)
-        )
-    return not is_answer
 
 
 def _repaired(statement: str, clauses: list[Clause]) -> Iterator[str]:
     """The statement's parts. "I have a dog, sorry, I mean a cat" withdraws the dog."""
     before, *after = _REPAIR.split(statement, maxsplit=1)
-    if before.strip():
+    if before.strip() or not after:
         yield before.strip()
     if after:
         last = next((clause.text for clause in reversed(clauses) if clause.text), "")
@@ -199,7 +111,3 @@ def _withdraw_last_statement(clauses: list[Clause]) -> None:
         if turn is None or clauses[index].turn < turn:
             break
         clauses[index] = replace(clauses[index], stance="unreal")
-
-
-def _next_place(clauses: list[Clause]) -> int:
-    return clauses[-1].place + 1 if clauses else 0

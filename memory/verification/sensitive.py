@@ -17,6 +17,7 @@ _HEALTH = r"""
     | hospitali[sz]\w+ | therapy | rehab\w* | counsell?ing | medications? | pills?
     | (tak\w+|my|his|her)\ medicines? | prescriptions? | pregnan\w+ | miscarr\w+ | abortion | ivf
     | expecting\ a\ baby | (in)?fertil(e|ity) | disab\w+ | wheelchair | deaf | blind | stutter\w*
+    | weed | cannabis | marijuana | cocaine | drugs
     | stammer\w* | addict(ion)? | alcoholi(c|sm) | sober | suicid\w+ | self.harm\w* | overdose
     | blood\ (pressure|sugar|tests?) | hypertension | cholesterol | mental\ health | chronic | pain
     | (heart|health|back|kidney|liver|lung|thyroid|medical|skin)

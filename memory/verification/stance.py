@@ -5,8 +5,9 @@ from typing import Literal
 from memory.verification.text import cue, one_of, pattern
 from memory.verification.words import ADVERBS
 
+# guessed: would or might be so.
 # past: something happened. bygone: a state that is over. unreal: supposed, quoted or acted.
-Stance = Literal["stated", "intended", "denied", "past", "bygone", "asked", "unreal"]
+Stance = Literal["stated", "intended", "guessed", "denied", "past", "bygone", "asked", "unreal"]
 
 ADVERB = rf"(?:(?:{one_of(ADVERBS)}|do|so|kind of|sort of|,) ){{0,4}}"
 LEARNER = rf"(?:i|we|my \w+ and i|me and my \w+) {ADVERB}"
@@ -15,23 +16,22 @@ LEARNER = rf"(?:i|we|my \w+ and i|me and my \w+) {ADVERB}"
 SUPPOSED = cue(r"""
     if|unless|whether|wish|wished|imagine|imagined|imagining|pretend\w*|suppose|supposing
     |hypothetically|let us say|in case|dreamed|dreamt|in (another|a parallel|my next) \w+
-    |(had|have) a dream( that| where)?(?= i\b|$)|in my dreams?|in an? (ideal|perfect) world|says
-    |(?<!to )say|to say(?= "| that| i\b| my|$)|said|saying|(?<!can )(?<!to )(tells?|told|telling)
-    |thinks|thought|believes|assumes?|claims?
+    |(had|have) a dream( that| where)?(?= i\b|$)|in my (dreams?|imagination|fantasy|\w+ world)
+    |^in my head|in an? (ideal|perfect) world|says|(?<!to )say|to say(?= "| that| i\b| my|$)|said
+    |saying|(?<!can )(?<!to )(tells?|told|telling)|thinks|thought|believes|assumes?|claims?
     |(people|they|you|everyone|everybody|friends|parents) (\w+ )?(think|believe)|wrote|asked|asks
     |not (\w+ )?(think|believe|mean|true|sure|like(?= i\b|$))|is not that|doubt
     |(is|be) (false|a lie)|lied|(the|this|my|a|an|example|next) (sentence|example|phrase)
     |(^|(?<=you )|(?<=please ))(translate|repeat)|according to
     |the (song|lyrics|line|text|book|story) goes""")
 FICTION = cue(r"""
-    ^in (the|my|this|our|a|that) (\w+ )?(game|story|play|picture|movie|film|novel|book|show|song|dream)
+    ^in (the|my|this|our|a|that) (\w+ )?
+      (game|story|play|picture|movie|film|novel|book|show|song|dream)
     |(am|have) .{0,40}in (the|my|this|our|a|that) (\w+ )?(game|story|play|novel|dreams?)
     |(^|(am|have) .{0,40})(in|on) (minecraft|roblox|the sims|fortnite|animal crossing)
     |, (he|she|they|\w+ \w+) (says?|said)$|" (, )?(\w+ ){1,2}(says?|said)|" (i|my|we)
     |is (that|this|it) (correct|right|ok|okay|natural|good english)
-    
-    |^for (example|instance) (, )?i am an?|^not i
-    |^(yeah|oh) (, )?(right|sure) ,""")
+    |^for (example|instance) (, )?i am an?|^not i|^(yeah|oh) (, )?(right|sure) ,""")
 LONG_AGO = cue(r"""
     (?<!since )when (i|we) (was|were|am (a )?(child|kid|young|small|little))|as a (child|kid)
     |in (my )?childhood|in the past|back then|at that time|in those days|growing up|previously
@@ -75,7 +75,7 @@ def stance_of(clause: str) -> Stance:
     if _OVER.search(clause):
         return "bygone"
     if _HEDGE.search(clause):
-        return "unreal"
+        return "guessed"
     if _INTENTION.search(clause):
         return "intended"
     if _BEGINNING.search(clause) or _PERFECT.search(clause):

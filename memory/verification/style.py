@@ -46,7 +46,8 @@ _REQUESTS: tuple[tuple[Kind, str, str], ...] = (
         _both(
             _CORRECT,
             r"immediately|(right|straight) away"
-            r"|at once|as soon as|on the spot|every time|instantly|whenever|the moment|as i (go|speak)",
+            r"|at once|as soon as|on the spot|every time|instantly|whenever|the moment|as i (go"
+            r"|speak)",
         ),
     ),
     ("wants_correction", "immediate", r"correct (me )?(more|always|every\w*|all)|always correct"),

@@ -42,7 +42,8 @@ _SAID = [
     for frame in (
         rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
         rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
-        r"my (?:hobbies|interests) include (?P<what>.+)",
+        r"my (?:(?:hobbies|interests) include|love (?:of|for)) (?P<what>.+?)(?: is .*)?$",
+        r"(?!it|that|this|they|you|he|she|my|your|th)(?P<what>\S+(?: \S+)?) (?:is|are) the best$",
         rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my {_DEAR}\b",
         r".*\bmy favourite \w+ , (?P<what>\S+(?: \S+){0,2})$",
         r".*\b(?:to|some|play|watch|,) (?P<what>(?:\S+ ){1,3}), my favourite \w+$",
@@ -60,8 +61,9 @@ _DOES = pattern(rf"""
         (?:have {ADVERB}been|started|began|took up|have taken up|am learning
         |spend (?:\S+ ){{1,5}}?(?=\w+ing))(?: to)? ?)?
       (?P<what>
-        (?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+|take
-        |support|follow|{one_of(PASTIMES)})\b.*)""")
+        (?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+
+        |take(?= (?:\w+ )?(?:photos|pictures|walks?|lessons?))|support|follow
+        |{one_of(PASTIMES)})\b.*)""")
 _PRAISE = cue(r"""
     great|fun|amazing|awesome|wonderful|fantastic|delicious|tasty|yummy|best|brilliant|beautiful
     |interesting|exciting|fascinat\w+|relax\w*|happy|happiest|joy|enjoyable|cool|heaven|perfect|nice
@@ -82,8 +84,9 @@ _HABIT = pattern(r"""
 
 _TAKES_PART = pattern(rf"""
     {LEARNER}
-      (?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|take|use|tend|grow
-      |start\w*)\b""")
+      (?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|follow|use|tend
+      |grow|start\w*)\b""")
+_ASKED_OF_OTHERS = pattern(r"\b(?:what|which)\b(?!.*\byour?\b).*\?")
 _FEELS_FINE = pattern(r"i am (?:\w+ )?(?:good|great)\b(?! at)")
 _DUTY = cue(r"teach\w*|work\w*|job|sell|study\w*|major|exam|test|homework|buy|need")
 _GLAD = cue(
@@ -132,8 +135,11 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
             continue
         if said := next(filter(None, (each.match(clause.text) for each in _SAID)), None):
             what = said["what"] or ""
-            if cue(r"least|hate|dislike").search(clause.text):
-                continue
+            is_a_reply = pattern(r"(?:love|enjoy)\b").match(
+                clause.text
+            ) and _ASKED_OF_OTHERS.search(clause.prompt)
+            if is_a_reply or cue(r"least|hate|dislike").search(clause.text):
+                continue  # "What does he write?" "Love stories."
             if _POINTS_BACK.match(what):
                 yield Taste(_antecedent(clauses, index), "said", clause, points_back=True)
             else:
@@ -191,7 +197,7 @@ def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
     """Disliking horror films is not going off films."""
     clause = clauses[index]
     gone_off = _GONE_OFF.match(clause.text)
-    if not gone_off or clause.stance in ("unreal", "asked", "intended"):
+    if not gone_off or clause.stance in ("unreal", "guessed", "asked", "intended"):
         return False
     what = cue(r"any more|now|these days|last \w+|\w+ \w+ ago|at all").sub(
         "", gone_off["what"] or ""
@@ -212,7 +218,11 @@ def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
 
 def _is_pastime(what: str, clause: Clause) -> bool:
     is_listed = not PASTIMES.isdisjoint(what.casefold().split())
-    return is_listed or is_leisure(clause) or bool(cue(r"play\w*|collect\w*|support").match(what))
+    return (
+        is_listed
+        or is_leisure(clause)
+        or bool(cue(r"play\w*|collect\w*|support|follow").match(what))
+    )
 
 
 def _category(clause: Clause) -> str:
@@ -237,5 +247,5 @@ def _antecedent(clauses: Sequence[Clause], index: int, *, liked: bool = True) ->
     earlier = [each for each in before if each.turn == clause.turn and stems(each.text)]
     if not earlier:
         return clause.prompt if cue(r"you|your|\?").search(clause.prompt) else ""
-    is_usable = earlier[-1].stance not in ("unreal", "denied") or not liked
+    is_usable = earlier[-1].stance not in ("unreal", "guessed", "denied") or not liked
     return earlier[-1].text if is_usable else ""

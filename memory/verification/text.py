@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
+LONGEST_SENTENCE = 120  # Tokens. Only the start of a longer run is read, so time stays linear.
+
 
 @cache
 def pattern(source: str) -> re.Pattern[str]:
@@ -47,7 +49,7 @@ _REWRITES = tuple(
         (r"\b(i)ve\b", r"\1 have"),
         (r"\b(it|he|she|that|what|there|who|where|when|how|here|name)'s\b", r"\1 is"),
         (r"\b(that|what|who|she|he)s\b", r"\1 is"),
-        (r"\bits(?= (a|an|my|not|on|in|next|the|called|so|very)\b)", "it is"),
+        (r"\bits(?= (a|an|my|not|on|in|next|the|called|so|very|fun|great)\b)", "it is"),
         (r"(?<=\w)'s(?= (a|an|on|in|next|this|tomorrow|called|named|not|coming)\b)", " is"),
         (r"\b(my \w+)s(?= name (is|was)\b)", r"\1's"),
         (r"\balot\b", "a lot"),
@@ -75,3 +77,9 @@ def tidy(text: str) -> str:
         text = source.sub(replacement, text)
     tokens = (token for token in _TOKEN.findall(text) if not _FILLER.fullmatch(token))
     return " ".join(next(same) for _, same in groupby(tokens, str.casefold))
+
+
+def sentences(text: str) -> list[str]:
+    found = re.findall(r"(?:\d\.\d|[^.!?])+[.!?]?", tidy(text))
+    kept = (" ".join(each.split()[:LONGEST_SENTENCE]) for each in found)
+    return [sentence for sentence in kept if sentence.strip(' .!?"')]

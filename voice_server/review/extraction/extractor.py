@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 from memory.diff import Change
 from memory.observations import TagCount
@@ -44,8 +43,6 @@ class Extractor:
         return await asyncio.to_thread(verified)
 
 
-def load_extractor(
-    chat: ChatModel | None, files: PromptFiles, model_dir: Path | None = None
-) -> Extractor:
+def load_extractor(chat: ChatModel | None, files: PromptFiles) -> Extractor:
     """`chat` is the hosted review model, if there is one. Nothing is downloaded."""
     return Extractor(HostedProposer(chat, files.read("end-result-prompt.md")) if chat else None)

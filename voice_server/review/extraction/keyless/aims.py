@@ -34,7 +34,7 @@ _WORTH_A_GOAL = pattern(rf"""
     (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
     |(?:study|work|live|move|go) (?:abroad|overseas)
     |(?:study|work|live|move|return) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
-    |(?:get|find) (?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
+    |(?:get|find) (?!the |such |th)(?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
     |(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
     |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at
       |feel (?:more )?confident)\b.*

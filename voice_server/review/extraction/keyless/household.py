@@ -10,6 +10,7 @@ from memory.verification.lexicon import ANIMALS, JOB
 from memory.verification.stance import ADVERB
 from memory.verification.text import cue, pattern, word_set
 from memory.verification.words import stem, stems
+from voice_server.lesson.inflection import plural
 from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
 
 _WORTH_KEEPING = ANIMALS - {"pet"} | word_set("""
@@ -40,7 +41,8 @@ def _adds_nothing(being: Being, present: list[Being]) -> bool:
     if being.names or being.known_as:
         return False
     if being.noun in ("boy", "girl", "partner", "baby"):
-        return not any(cue("have|live").search(clause.text) for clause in being.clauses)
+        had = cue(rf"(have|got|live with) (\S+ ){{0,4}}{being.noun}s?")
+        return not any(had.search(clause.text) for clause in being.clauses)
     others = [other for other in present if other is not being and is_a(other.noun, being.noun)]
     is_vague = being.count is None or being.noun in ("pet", "sibling")
     return is_vague and any(other.count or other.noun != being.noun for other in others)
@@ -69,7 +71,14 @@ def _value(being: Being) -> str:
     if being.count == 1:
         phrase = with_article(phrase)
     elif being.count and describing:
-        phrase = f"{describing[0].casefold()} {phrase}"
+        is_singular = noun.casefold() == being.noun  # "Three brother."
+        phrase = " ".join(
+            [
+                describing[0].casefold(),
+                *kept,
+                plural(being.noun) if is_singular else noun.casefold(),
+            ]
+        )
     details = [detail for detail, stance in being.details if stance == "stated"]
     occupation = _occupation(being, details) if being.kind == "family" else ""
     if being.names and being.count and len(being.names) == 1 < being.count:

@@ -15,11 +15,13 @@ from voice_server.review.extraction.keyless.phrases import addition, trimmed
 
 LONGEST = 6  # Words.
 
-_LIST = pattern(r" (?:(?:,|and|or|especially|such as|like|for example|including|mostly|mainly) )+")
+_LIST = pattern(r"""
+    (?<!\brock(?= and roll))(?<!\bfish(?= and chips))(?<!\br(?= and b\b)) (?:
+      (?:,|and|or|especially|such as|like|for example|including|mostly|mainly) )+""")
 _NEEDLESS = pattern(r"""
     (?:
         (?:very much|so much|a lot|particularly|all|any|both|some|also|just|really|probably
-        |definitely|actually|maybe|the colou?r|a good|a nice|a|an|best|most|,|:) )*""")
+        |definitely|actually|maybe|well|the colou?r(?: of)?|a good|a nice|a|an|best|most|,|:) )*""")
 _PLENTY = pattern(
     r"(?:a lot|lots|(?:all|any|many) (?:kinds?|sorts"
     r"|types?)) of |^start(?:ed)? |(?<=^do )some |^better |^an? \w+ (?:called|named) "
@@ -31,27 +33,26 @@ _BARE_VERBS = word_set("""
     enjoy""")
 _POINTS_ELSEWHERE = cue(r"""
     it|its|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there|how|what
-    |when|where|why|ones?|mine|something|anything|everything|nothing|is|are|am|was|be|have|has|not
-    |same|other|i|we|they|will|can|would|too""")
+    |when|where|why|ones?|mine|someone|kind of|something|anything|everything|nothing|is|are|am|was
+    |be|have|has|not|same|other|i|we|they|will|can|would|too""")
 _NO_TASTE = stems("""
     idea way thing stuff sound lot kind type sort bit life time day people place job work name
     answer question question lesson talk conversation much many good great nice know think say
     get go do make take see try keep help use spend play watch listen hear ask well
     thanks thank please etc favourite hobby own little course fun yes ok example like love
-    enjoy look care""")
+    enjoy look care live atmosphere dude man bro buddy mean""")
 _HERE = stems(
     "atmosphere money phone city town area weather view color taste smell feeling show song "
     "book movie film series"
 )
-_LOOSE_STARTS = (FUNCTION_WORDS | word_set("each more less besides then so every")) - word_set(
-    "the doing being"
-)
-_TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|outdoors"
+_LOOSE_STARTS = (
+    FUNCTION_WORDS | word_set("each more less besides then so every get getting")
+) - word_set("the doing being")
+_TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|orange|pink|outdoors"
 _DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
-_ASIDE = pattern(
-    r" (?:to (?:get|keep|stay|make)|during|with|without|for|near|after|before|while|from|as"
-    r"|about|around|(?:at|in|on) (?:my|the|a|home))\b"
-)
+_ASIDE = pattern(r"""
+    [ ](?:with|without|for|near|after|before|during|while|from|as|about|around
+      |to (?:get|keep|stay|make|cope|help|pass|kill)|(?:at|in|on) (?:my|the|a|home))\b""")
 # What follows these belongs to them, not to the list of likes.
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
 _CONSUMING = word_set("watching listening reading")
@@ -96,7 +97,7 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
         return is_listed or bool(
             cue(r"playing|watching|listening|reading|collecting|riding").match(item)
         )
-    if cue(r"for (work|my job|school|class)|to (work|school)|at work|am \w+ing").search(
+    if cue(r"for (work|a living|my job|school|class)|to (work|school)|at work|am \w+ing").search(
         taste.clause.text
     ):
         return False
@@ -105,7 +106,9 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
     ):
         return True
     is_chore = words[0] in _EVERYDAY and not (words[0] in _CONSUMING and stems(item) - _ANY_MEDIA)
-    return words[0] == "collecting" or (is_listed and not is_chore and len(words) <= 4)
+    return (words[0] == "collecting" and len(words) > 1) or (
+        is_listed and not is_chore and len(words) <= 4
+    )
 
 
 def _pointed_at(taste: Taste) -> str:

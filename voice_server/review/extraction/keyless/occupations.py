@@ -25,7 +25,8 @@ _PLACE = pattern(r"""
     \b
       (?P<place>
         (?:at|in
-        |for) (?:(?!(?:as|at|in|for|with|and|near|from|on|to|by|of course)\b)[^\s,]+
+        |for) (?:
+          (?!(?:as|at|in|for|with|and|just|got|is|has|was|near|from|on|to|by|of course)\b)[^\s,]+
           (?: |$)){1,5})""")
 _NOT_A_WORKPLACE = cue(r"""
     fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?
@@ -57,11 +58,12 @@ _WITHOUT_A_JOB = pattern(
 _STUDIES = pattern(rf"""
     (?:{LEARNER}(?:(?:am|have been|started(?: to)?) {ADVERB})?(?:study|studying|major|majoring)\b
         (?: in\b| about)?
-      |my (?:major|subject|speciali?ty) is {ADVERB}
+      |my degree (?:is )?in|my (?:major|subject|speciali?ty) is {ADVERB}
       |.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
       |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)
         (?: degree)? in) ?
       (?P<subject>.+)""")
+_MAJOR = pattern(rf"{LEARNER}am an? (?P<subject>(?:\w+ ){{1,2}})major\b")
 _STAGE = (
     r"(?:(?:junior |senior )?high|middle|primary|elementary|secondary|graduate|grad|medical"
     r"|law|nursing|language|art|music|business|culinary) school|university|college|uni|kindergarten"
@@ -69,7 +71,8 @@ _STAGE = (
 _STUDENT = pattern(rf"""
     (?:{LEARNER}(?:am )?|my job is |.*\bas (?=an? )){ADVERB}
       (?P<what>(?:an? )?
-        (?:(?!(?:not|of|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}
+        (?:
+          (?!(?:not|of|old|so|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}
         (?:student|freshman|sophomore|undergraduate|grader|schooler))
       (?![^ ])""")
 _ATTENDS = pattern(rf"""
@@ -139,6 +142,7 @@ def school(call: Call) -> Iterator[Proposal]:
 
 def _title(clause: Clause) -> str:
     said = pattern(r"^(?:an?|the|my) (?:kind of |sort of )?(?:an? )?").sub("", role(clause.text))
+    said = pattern(r"^\S+ an? ").sub("", said)  # "I am Cindy, a chef", with no comma.
     said = cue(r"currently|actually|now|just").sub("", said).strip()
     words = pattern(r" and ").split(trimmed(said))[0].split()
     last = max((i for i, word in enumerate(words) if singular(word) in JOBS), default=None)
@@ -146,6 +150,14 @@ def _title(clause: Clause) -> str:
     is_answer = pattern(r"my job is an? |i am an? \w+(?:ist|er|or|ian)$").match(
         clause.text
     ) and ASKED_FOR_A_JOB.search(clause.prompt)
+    is_figurative = pattern(r"i am (?:\w+ )?the (?!.* (?:at|of|in|for|here)\b)").match(
+        clause.text
+    ) and not ASKED_FOR_A_JOB.search(clause.prompt)
+    is_aside = pattern(r"i (?!am |work|make|earn|got a job|have a job|started|serve).* as ").match(
+        clause.text
+    )
+    if is_figurative or is_aside:
+        return ""
     if (last is None and not (is_explicit or is_answer)) or stems(said) <= stems(
         "full part time worker team group"
     ):
@@ -177,7 +189,10 @@ def _place(clause: Clause) -> str:
         place = trimmed(found["place"])
         if stems(place) and not _NOT_A_WORKPLACE.search(place):
             return pattern(r" (?:this|my) (.+)").sub(lambda own: f" {with_article(own[1])}", place)
-    return "from home" if "from home" in clause.text else ""
+    rest = pattern(
+        r"\bwork(?:ing)? (from home|online|remotely|with (?:animals|children|kids|horses))\b"
+    ).search(clause.text)
+    return rest[1] if rest else ""
 
 
 def _trade(clause: Clause, *, is_first: bool) -> str:
@@ -190,14 +205,17 @@ def _trade(clause: Clause, *, is_first: bool) -> str:
         return ""
     what = trimmed(pattern(r" (?:,|and|to|with) ").split(trade["what"])[0]).replace("my own", "a")
     verb = (trade["verb"] or "teach").casefold()
+    what = "" if verb == "teach" and cue(r"\d+|two|three|four|five|six|many").match(what) else what
     is_clear = (
-        len(what.split()) <= 6 and (stems(what) or verb == "teach") and verb not in ("am", "work")
+        len(what.split()) <= 6
+        and (stems(what) or verb == "teach" or "for a living" in clause.text)
+        and verb not in ("am", "work")
     )
     return f"{third_person(verb)} {what}".strip() if is_clear else ""
 
 
 def _subject(clause: Clause) -> str:
-    studies = _STUDIES.match(clause.text)
+    studies = _STUDIES.match(clause.text) or _MAJOR.match(clause.text)
     if not studies:
         return ""
     subject = trimmed(
