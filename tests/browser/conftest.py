@@ -18,6 +18,8 @@ FLAGS = [
     "--disable-sync",
     "--use-fake-device-for-media-stream",
 ]
+# Axe would preload style sheets by inlining them, which the CSP refuses.
+AXE_OPTIONS = {"resultTypes": ["violations"], "preload": 0}
 expect.set_options(timeout=20_000)
 
 
@@ -73,7 +75,7 @@ def check_accessible():
     """`await check_accessible(page)` fails on any serious or critical fault that axe finds."""
 
     async def check(page):
-        found = (await Axe().run(page)).response["violations"]
+        found = (await Axe().run(page, options=AXE_OPTIONS)).response["violations"]
         assert [
             (fault["id"], [node["html"] for node in fault["nodes"]])
             for fault in found

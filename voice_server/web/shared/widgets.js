@@ -32,7 +32,7 @@ async function whileBusy(control, job, onError) {
 
 /** `look` is any of primary, quiet, bad and square (icon only), joined by dots. Failures toast. */
 export function button(label, action, { look, glyph, ...attributes } = {}) {
-  const iconOnly = look?.includes("square");
+  const iconOnly = look && look.includes("square");
   const control = h(
     look ? `button.button.${look}` : "button.button",
     { type: action ? "button" : "submit", ...(iconOnly && { "aria-label": label, title: label }), ...attributes },
@@ -98,8 +98,8 @@ export const failed = (error, retry) =>
   );
 
 /** Shows a skeleton, then what the async `render(reload)` gives, or the failure with a retry. */
-export function loading(render) {
-  const place = h("div.stack", { tabindex: -1 }, skeleton());
+export function loading(render, placeholder = skeleton()) {
+  const place = h("div.stack", { tabindex: -1 }, placeholder);
   async function reload() {
     const content = await render(reload).catch((error) => failed(error, reload));
     const hadFocus = place.contains(document.activeElement);
