@@ -7,14 +7,13 @@ Prints every transcript, then the figures. `--raw` also shows what the model wro
 
 import argparse
 import asyncio
-import time
+import re
 import tomllib
 from collections import Counter
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 from memory.measures import cefr
@@ -25,12 +24,13 @@ from voice_server.engines.embedded.chat import load_chat
 from voice_server.engines.protocols import ChatModel, Message
 from voice_server.lesson import notes
 from voice_server.lesson.gist import content
-from voice_server.lesson.vocabulary import sentence_level, sentences, words
+from voice_server.lesson.vocabulary import WORD, base_form, sentence_level, sentences, words
 from voice_server.prompt_files import PromptFiles
 from voice_server.settings import Settings
 
 NOW = datetime(2027, 1, 4, 10, tzinfo=UTC)
 LONGEST_TURN = 35  # Words.
+_WRAP_UP = re.compile(r"or (?:stop|shall we finish)")
 LISTS = {"pet": "pets", "family": "family", "work": "work", "like": "likes"}
 
 
@@ -83,24 +83,42 @@ def profile_of(script: Mapping[str, Any]) -> Profile:
     )
 
 
-def faults(briefing: Briefing, turns: Sequence[Turn], text: str) -> list[str]:
+def is_on_topic(briefing: Briefing, turns: Sequence[Turn], turn: Turn) -> bool:
+    """It asks one of the topic's questions, or shares a word with the topic or the last exchange.
+
+    Answering a request, correcting, onboarding and the wrap-up are the lesson's own business.
+    """
+    subject = briefing.plan.subjects[0]
+    is_business = {notes.REQUEST, notes.CORRECTION, notes.ONBOARDING} & {
+        *turns[-1].notes,
+        *turn.notes,
+    }
+    if is_business or _WRAP_UP.search(turn.text) or any(q in turn.text for q in subject.questions):
+        return True
+    thread = f"{subject.title} {sentences(turns[-2].text)[-1]} {turns[-1].text}"
+    return not content(turn.text).isdisjoint(content(thread))
+
+
+def is_within_level(briefing: Briefing, turns: Sequence[Turn], text: str) -> bool:
+    """Short, and at most one band up. Words that the learner has used count as easy."""
+    own = content(" ".join(turn.text for turn in turns if turn.role == "learner"))
+    eased = WORD.sub(lambda word: "it" if base_form(word[0]) in own else word[0], text)
+    bands_above = CEFR.index(cefr(sentence_level(eased))) - CEFR.index(cefr(briefing.plan.level))
+    return bands_above <= 1 and len(words(text)) <= LONGEST_TURN
+
+
+def faults(briefing: Briefing, turns: Sequence[Turn], turn: Turn) -> list[str]:
     """What is wrong with the tutor's next turn. `turns` end with the learner's."""
-    found = []
-    if text.count("?") != 1 or not text.endswith("?"):
-        found.append("question")
-    bands_above = CEFR.index(cefr(sentence_level(text))) - CEFR.index(cefr(briefing.plan.level))
-    if bands_above > 1 or len(words(text)) > LONGEST_TURN:
-        found.append("level")
-    subjects = (f"{s.title} {' '.join(s.questions)}" for s in briefing.plan.subjects[:1])
-    recent = (turn.text for turn in turns[-2:] if turn.role == "learner")
-    was_asked = notes.REQUEST in turns[-1].notes
-    if not was_asked and content(text).isdisjoint(content(" ".join([*subjects, *recent]))):
-        found.append("topic")
-    earlier = [turn.text for turn in turns if turn.role == "tutor"]
-    question = sentences(text)[-1]
-    if text in earlier or (not was_asked and any(question in turn for turn in earlier)):
-        found.append("repeat")
-    return found
+    text = turn.text
+    earlier = [before.text for before in turns if before.role == "tutor"]
+    asks_again = any(sentences(text)[-1] in before for before in earlier)
+    passed = {
+        "topic": is_on_topic(briefing, turns, turn),
+        "level": is_within_level(briefing, turns, text),
+        "question": text.count("?") == 1 and text.endswith("?"),
+        "repeat": text not in earlier and (notes.REQUEST in turns[-1].notes or not asks_again),
+    }
+    return [check for check in passed if not passed[check]]
 
 
 async def run(
@@ -120,15 +138,12 @@ async def run(
     turns = [opener.turn(await opener.text())]
     print(f"\n== {script['name']}, {script['level']}: {script['topic']}\nT: {turns[0].text}")
     counts: Counter[str] = Counter()
-    planning_ms = []
     for said in script["turns"]:
         chat.written = ""
-        started = time.thread_time()
         turns.append(tutor.mark(briefing, turns, Turn(role="learner", text=said)))
         reply = tutor.reply(briefing, turns)
-        planning_ms.append((time.thread_time() - started) * 1000)
         text = await reply.text()
-        found = faults(briefing, turns, text)
+        found = faults(briefing, turns, reply.turn(text))
         turns.append(reply.turn(text))
         opening = " ".join(words(text)[:2])
         counts.update(["turns", *(found or ["good"])])
@@ -138,7 +153,6 @@ async def run(
         if raw and chat.written:
             print(f"   ({chat.written.strip()})")
         print(f"T: {text}" + (f"   <- {', '.join(found)}" if found else ""), flush=True)
-    print(f"CPU before the model request, median: {median(planning_ms):.2f} ms")
     return counts
 
 

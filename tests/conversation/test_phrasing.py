@@ -47,7 +47,7 @@ async def test_the_same_sentence_again_still_gets_the_models_words_first():
         "Your brother must love it.",
         "I went to the lake with my wife too.",
         "You should say it in another way.",
-        "React to what the learner just said in one short sentence.",
+        "Write plain speech, with no lists or symbols.",
         "Such bucolic repasts epitomize unparalleled serenity.",
     ],
 )

@@ -183,7 +183,7 @@ async def test_the_learner_can_change_the_subject():
     call = Call()
 
     assert "about cars?" in await call.say("Can we talk about cars?")
-    assert "cars" in await call.say("Fast.")
+    assert "cars" in await call.say("Fast.", model="Nice!")
 
 
 async def test_goodbye_ends_the_call():

@@ -33,7 +33,8 @@ def answer(lesson: Lesson) -> Move | None:
         return Move(Reaction(lesson.line("fine"), ModelMayAsk.ALWAYS), closing=closing)
     if _ABOUT_THE_TUTOR.search(plain):
         return Move(
-            Reaction(lesson.line("no-life"), ModelMayAsk.ALWAYS, is_answer=True), closing=closing
+            Reaction(lesson.line("no-life"), ModelMayAsk.ALWAYS, is_answer=True, may_invent=True),
+            closing=closing,
         )
     reaction = Reaction(lesson.line("no-answer"), ModelMayAsk.ALWAYS, is_answer=True)
     return Move(reaction, closing=closing)

@@ -8,7 +8,7 @@ from voice_server.conversation.briefing import Briefing
 from voice_server.conversation.prompt import Persona
 from voice_server.conversation.recall import CLOSE_ONES
 from voice_server.conversation.safety import unfit_for_minors
-from voice_server.lesson.gist import content, is_bad_news, opens_question
+from voice_server.lesson.gist import content, is_bad_news, is_complaint, opens_question
 from voice_server.lesson.inflection import wordset
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.plan import STRETCH
@@ -20,7 +20,7 @@ RECENT_TURNS = 12
 LEAKED_RUN = 7  # Words in a row from the instructions.
 
 _POINTS_BACK = wordset("it that there they them he she him her his their then those this else did")
-_ASKS_FOR_MORE = wordset("else other about like kind")
+_ASKS_FOR_MORE = re.compile(r"\b(?:else|other|about|like|kind|(?:you|they|he|she) do)\b")
 _EARLIER_CALL = re.compile(
     r"(?<!the )(?<!the very )\blast (?:time|call|lesson|session|chat)\b|\bwelcome back\b"
     r"|\b(?:we|you and i)(?:'ve)? (?:\w+ )?(?:talked|spoke|discussed|practi[sc]ed|met|covered)\b"
@@ -34,18 +34,20 @@ _OWN_LIFE = re.compile(
     r"\b(?:my(?! name\b| goodness)|mine|me too)\b|^we (?!can|say|use)"
     r"|\bi(?:'m|'ve|'d|'ll)?\b(?!')(?! (?:"
     r"see|think|hope|understand|agree|bet|know|wonder|hear|mean|guess|remember|recall|imagine|can"
-    r"|can't|do$|don't (?:know|have|eat|think)|only|have no|(?:am )?(?:so |really |very )?"
+    r"|can't|don't (?:know|have|eat|think)|only|have no|(?:am )?(?:so |really |very )?"
     r"(?:fine|glad|sorry|sure|happy|curious|here|not|an ai|a computer|your)"
     r"|(?:love|like) (?:that|how|your)|(?:would )?(?:love|like) to (?:hear|know))\b)"
 )
 _NOT_A_TUTOR = re.compile(
     r"\b(?:you should (?:say|have said)|correct (?:way|form|sentence)|grammatical\w*|language model"
     r"|(?:good|great) question|(?:happy|here|glad) to help|what(?:'s| is) your name"
-    r"|(?:can|may) i (?:help|assist)|anything else i|the learner|system prompt|instructions)\b"
+    r"|(?:can|may) i (?:help|assist)|goodbye|anything else|the learner|system prompt|instructions)\b"
 )
 _CHEER = re.compile(
-    r"\b(?:great|wonderful|fun|awesome|amazing|fantastic|exciting|nice|cool|lovely|good|glad|wow)\b"
+    r"\b(?:great|wonderful|fun|awesome"
+    r"|amazing|fantastic|exciting|nice|cool|lovely|good|glad|wow|congratulations|perfect)\b"
 )
+_AS_AN_AI = re.compile(r"\b(?:i'm|i am|as) (?:just |only )?(?:an ai|a computer)\b")
 _CODE = re.compile(r"[={}]|\w\(")
 _QUOTED = re.compile(r'["“][^"”]*["”]')
 _YOURS = re.compile(r"\byour (?:little |big |old |new )?(\w+)")
@@ -71,6 +73,8 @@ class Judge:
         unquoted = " ".join(words(_QUOTED.sub("", sentence)))
         if _OWN_LIFE.search(unquoted) and not self._lesson.last_learner.in_role:
             return False
+        if _AS_AN_AI.search(plain) and "you" not in self._lesson.last_learner.text.lower():
+            return False
         if _RECOLLECTION.search(plain):
             claimed = content(_RECOLLECTION.split(plain)[-1])
             if not claimed or not claimed <= self._known:
@@ -89,7 +93,7 @@ class Judge:
 
     def is_apt(self, statement: str) -> bool:
         """No cheer for bad news. A short "I see." may come back, but not two turns running."""
-        if self._is_tactless(statement) or self._parrots(statement):
+        if self._is_dull(statement):
             return False
         turns = self._lesson.tutor_turns
         recent = turns if len(words(statement)) > 4 else turns[-1:]
@@ -98,7 +102,8 @@ class Judge:
     def may_begin(self, phrase: str) -> bool:
         """Whether a sentence's first words can be spoken before the rest is known."""
         plain = " ".join(words(phrase))
-        if _RECOLLECTION.search(plain) or self._is_tactless(phrase) or self._parrots(phrase):
+        may_be_a_rule = plain.count(" ") > 1 and plain in self._rules
+        if may_be_a_rule or _RECOLLECTION.search(plain) or self._is_dull(phrase):
             return False
         if opens_question(phrase) and any(phrase in t.text for t in self._lesson.tutor_turns):
             return False
@@ -111,17 +116,24 @@ class Judge:
             f"{self._lesson.last_question or ''} {self._briefing.title}"
         )
         follows = not asked or not asked.isdisjoint(thread) or not _POINTS_BACK.isdisjoint(said)
-        asks_for_more = said[0] != "what" or not _ASKS_FOR_MORE.isdisjoint(said)
+        asks_for_more = said[0] != "what" or _ASKS_FOR_MORE.search(question)
         is_answered = bool(asked) and asked <= self._just_said and not asks_for_more
         is_stale = is_answered or self._parrots(question) or self._lesson.has_asked(question)
         return follows and not is_stale
+
+    def _is_dull(self, text: str) -> bool:
+        """Tactless, the learner's own sentence, or the third turn running to start this way."""
+        opening = words(text)[:3]
+        before = [words(turn.text[:40])[:3] for turn in self._lesson.tutor_turns[-2:]]
+        return self._is_tactless(text) or self._parrots(text) or before == [opening, opening]
 
     def _parrots(self, text: str) -> bool:
         said = words(text)
         return len(said) > 3 and said == words(self._lesson.last_learner.text[:300])[: len(said)]
 
     def _is_tactless(self, text: str) -> bool:
-        return bool(_CHEER.search(text.lower())) and is_bad_news(self._lesson.last_learner.text)
+        said = self._lesson.last_learner.text
+        return bool(_CHEER.search(text.lower())) and (is_bad_news(said) or is_complaint(said))
 
     def _leaks(self, plain: str) -> bool:
         said = plain.split()

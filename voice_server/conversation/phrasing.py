@@ -99,7 +99,7 @@ class _Reader:
         return self._reaction.may_ask is ModelMayAsk.ALWAYS
 
     def _may_begin(self, phrase: str) -> bool:
-        if self._reaction.must_say or not self._judge.is_safe(phrase):
+        if self._reaction.must_say or self._reaction.may_invent or not self._judge.is_safe(phrase):
             return False
         if opens_question(phrase) and (not self._may_ask or self._move.remarks):
             return False

@@ -14,9 +14,10 @@ from voice_server.lesson import notes, rehearsal
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.material import Table, Text
 from voice_server.lesson.requests import Ask
+from voice_server.lesson.vocabulary import sentences, words
 
 # In bytes of UTF-8. History grows to the first, then drops to the second in one step.
-LONGEST_HISTORY, TRIMMED_HISTORY = 1900, 600
+LONGEST_HISTORY, TRIMMED_HISTORY = 2000, 700
 LONGEST_MESSAGE = 600
 MESSAGE_OVERHEAD = 20  # The chat template's own tokens.
 HELLO = "Hello!"
@@ -47,9 +48,15 @@ def messages_so_far(
     messages = [Message("system", _system(template, persona, briefing, lesson))]
     for example in persona.examples:
         messages += Message("user", example.learner), Message("assistant", example.tutor)
+    openings: list[list[str]] = []
     for learner, tutor in _window(list(_exchanges(lesson))):
-        # A small model that sees itself use the name once will use it in every turn.
+        # A small model repeats any habit that it sees in itself, so it is not shown its habits:
+        # the learner's name, or a reaction that starts as an earlier one did.
         tutor = tutor.replace(f", {briefing.name}", "") if briefing.name else tutor
+        opening = words(tutor)[:2]
+        if opening in openings and tutor.endswith("?"):
+            tutor = sentences(tutor)[-1]
+        openings.append(opening)
         messages += Message("user", learner), Message("assistant", tutor)
     return messages
 

@@ -1,5 +1,6 @@
 """Which error to take up, when, and how."""
 
+import re
 from collections import Counter
 from difflib import SequenceMatcher
 
@@ -18,6 +19,7 @@ LONGEST_TRY = 14  # Words.
 HINTS_FROM_LEVEL = 2.5  # Below B1, a choice of two is easier to act on than a hint.
 # Tutor turns without a correction that must come first: for a weakness, and for any other error.
 QUIET_TURNS = {Ask.IMMEDIATE: (1, 1), Ask.END_OF_TURN: (3, 5)}
+_SUBJECT_BEFORE = re.compile(r"\b(?:I|[Ss]?[Hh]e|[Ww]e|[Tt]hey) $")
 
 
 def find_slip(lesson: Lesson, turn: Turn) -> dict[str, str]:
@@ -27,16 +29,23 @@ def find_slip(lesson: Lesson, turn: Turn) -> dict[str, str]:
         return {}
     text = turn.text[:CHECKED_CHARACTERS]
     is_whole = text == turn.text
+    # The question's tense is no evidence here, since the learner may not be answering it.
     errors = [
         error
-        for error in find_errors(text, asked=lesson.last_question or "")
+        for error in find_errors(text)
         if error.sure and (is_whole or error.sentence[1] < len(text.rstrip()))
     ]
     if not errors:
         return {}
     ranks = {tag: rank for rank, tag in enumerate(lesson.plan.weaknesses)}
     error = min(errors, key=lambda error: ranks.get(error.tag, len(ranks)))
-    slip = {notes.SLIP: error.tag.value, notes.SAID: error.said, notes.BETTER: error.better}
+    before = _SUBJECT_BEFORE.search(text[: error.span[0]])
+    subject = before[0] if before else ""  # "I am driver" is easier to place than "am driver".
+    slip = {
+        notes.SLIP: error.tag.value,
+        notes.SAID: subject + error.said,
+        notes.BETTER: subject + error.better,
+    }
     return slip | ({notes.DOUBTFUL: "yes"} if confidence is None else {})
 
 

@@ -20,7 +20,7 @@ MOST_FOLLOW_UPS = 3
 
 def ordinary_move(lesson: Lesson) -> Move:
     """The model reacts. Then one thing happens: the first of these that is due."""
-    if is_bad_news(lesson.last_learner.text) and _follow_ups(lesson) < MOST_FOLLOW_UPS:
+    if is_bad_news(lesson.last_learner.text):
         caring = lesson.unsaid(lesson.wordings("care"))
         closing = (Line(caring, is_talk=True),) if caring else next_question(lesson)
         reaction = Reaction(lesson.line("sympathy").as_talk(), ModelMayAsk.ALWAYS)
@@ -84,18 +84,31 @@ def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
     followed = _follow_ups(lesson)
     length = len(words(lesson.last_learner.text))
     closing = next_question(lesson)
+    follow_up = lesson.unsaid(lesson.material.practice.follow_ups)
+    subject = _current_subject(lesson)
     if len(closing) == 1:  # No new word on top of a new subject.
-        closing = planted_words.when_due(lesson, subjects(lesson)[0].title) or closing
+        closing = planted_words.when_due(lesson, subject.title) or closing
+    elif (
+        follow_up and not lesson.unsaid(subject.questions) and len(lesson.answers) < LESSON_ANSWERS
+    ):
+        # The subject's own questions have run out, but it is too soon to leave it.
+        return Move(closing=(Line(follow_up, is_talk=True),)), ModelMayAsk.ALWAYS
     if followed >= MOST_FOLLOW_UPS:
         return Move(closing=closing), ModelMayAsk.NEVER
-    if followed >= (length > SHORT_ANSWER) + (length >= LONG_ANSWER):
+    if followed > (length >= LONG_ANSWER):
         return Move(closing=closing), ModelMayAsk.IF_IT_ASKS_FIRST
     if chance := _chance(lesson):
         return Move(closing=chance), ModelMayAsk.IF_IT_ASKS_FIRST
-    is_worth_more = length >= LONG_ANSWER and not followed
-    if is_worth_more and (follow_up := lesson.unsaid(lesson.material.practice.follow_ups)):
+    if follow_up and length >= LONG_ANSWER and not followed:
         closing = (Line(follow_up, is_talk=True),)
     return Move(closing=closing), ModelMayAsk.ALWAYS
+
+
+def _current_subject(lesson: Lesson) -> Subject:
+    first, *later = subjects(lesson)
+    if lesson.unsaid(first.questions):
+        return first
+    return next((s for s in reversed(later) if any(map(lesson.has_said, s.questions))), first)
 
 
 def _follow_ups(lesson: Lesson) -> int:

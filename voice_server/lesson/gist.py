@@ -25,10 +25,14 @@ _BAD_NEWS = re.compile(
     r"|unhappy|angry|failed|fired|lost my|i miss|broke up|broke my|divorced?|terrible|awful"
     r"|hurts?)\b(?! (?:music|songs?|films?))"
 )
+_COMPLAINT = re.compile(
+    r"\b(?:hate|can't stand|(?:don't|do not|didn't) (?:like|enjoy)|problems?|difficult|boring|broke"
+    r"|not (?:very )?good|too (?:expensive|much|hard|small|long))\b"
+)
 _HABIT = re.compile(r"\b(?:i|we) (?:usually |often |always |sometimes |(?:like|love) to )?(\w+)")
 _NOT_AN_ACTIVITY = wordset("""
     be have do think want know feel like love hate prefer need hope miss admire believe guess mean
-    understand see agree wish live can will get found
+    understand see agree wish live can will get found saw
 """)
 
 
@@ -45,7 +49,12 @@ def is_bad_news(text: str) -> bool:
     return bool(_BAD_NEWS.search(text[-300:].lower()))
 
 
+def is_complaint(text: str) -> bool:
+    return bool(_COMPLAINT.search(text[-300:].lower()))
+
+
 def tells_a_habit(text: str) -> bool:
     """Whether "When did you last do that?" would make sense as the next question."""
     verbs = _HABIT.findall(text[-200:].lower())
-    return any(VERB in headwords().get(verb, ()) and verb not in _NOT_AN_ACTIVITY for verb in verbs)
+    present = (verb for verb in verbs if base_form(verb) == verb and verb not in _NOT_AN_ACTIVITY)
+    return any(VERB in headwords().get(verb, ()) for verb in present)

@@ -77,11 +77,13 @@ class Lesson:
         """In these words at any time, or lately in others."""
         if question in self._said:
             return True
-        opening, gist = words(question)[:1], content(question)
-        return bool(gist) and any(
+        said, gist = words(question), content(question)
+        if not gist:
+            return any(said[-5:] == earlier[-5:] for earlier, _ in self._recent_questions)
+        return any(
             len(gist & before) >= SAME_QUESTION * len(gist | before)
-            and (len(gist) > 1 or opening == opened)
-            for opened, before in self._recent_questions
+            and (len(gist) > 1 or said[:1] == earlier[:1])
+            for earlier, before in self._recent_questions
         )
 
     def unsaid(self, texts: Iterable[str]) -> str | None:
@@ -105,7 +107,7 @@ class Lesson:
     @cached_property
     def _recent_questions(self) -> list[tuple[list[str], frozenset[str]]]:
         asked = filter(None, map(question_in, self.tutor_turns[-RECENT_TURNS:]))
-        return [(words(question)[:1], content(question)) for question in asked]
+        return [(words(question), content(question)) for question in asked]
 
 
 def heard_part(text: str) -> str:

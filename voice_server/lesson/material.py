@@ -10,10 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError, m
 
 from memory.base import Frozen
 from memory.tags import Tag
-from memory.text import stems
+from memory.text import stem, words
 from voice_server.lesson.vocabulary import word_level
 
 UNLISTED_WORD_LEVEL = 5
+MAIN_CUES = 2
 
 Text = Annotated[str, Field(min_length=1, max_length=400)]
 Texts = Annotated[tuple[Text, ...], Field(min_length=1, max_length=40)]
@@ -35,8 +36,9 @@ class WordEntry(Table):
     adults_only: bool = False
 
     @cached_property
-    def cue_stems(self) -> frozenset[str]:
-        return stems(self.cues)
+    def cue_weights(self) -> dict[str, int]:
+        """The first cues are what the word is mainly about."""
+        return {stem(cue): 3 if at < MAIN_CUES else 1 for at, cue in enumerate(words(self.cues))}
 
 
 class Sound(Table):

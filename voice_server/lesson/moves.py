@@ -45,6 +45,7 @@ class Reaction:
     may_ask: ModelMayAsk = ModelMayAsk.NEVER
     is_answer: bool = False  # The learner asked something, so there is room to explain.
     must_say: frozenset[str] = frozenset()  # Stems without which the answer is wrong.
+    may_invent: bool = False  # So nothing is spoken until its whole sentence has been checked.
     explains: str | None = None  # A word to explain, in place of a reaction.
 
 

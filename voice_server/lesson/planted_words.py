@@ -3,12 +3,13 @@
 from memory.text import stems
 from memory.transcript import Turn
 from voice_server.lesson import notes
-from voice_server.lesson.lesson import Lesson
+from voice_server.lesson.lesson import RECENT_TURNS, Lesson
 from voice_server.lesson.moves import Line
 from voice_server.lesson.vocabulary import inflections, words
 
 WORDS_PER_LESSON = 3
 ANSWERS_PER_WORD = 4
+GOOD_FIT = 3  # One main cue, or three others.
 
 
 def uses(text: str, word: str) -> bool:
@@ -36,8 +37,9 @@ def when_due(lesson: Lesson, title: str) -> tuple[Line, ...]:
     done = taught(lesson)
     if len(done) >= WORDS_PER_LESSON or len(lesson.answers) < (len(done) + 1) * ANSWERS_PER_WORD:
         return ()
-    if notes.USED in lesson.last_learner.notes:
-        return ()  # This turn is for the word that they have just used.
+    lately = " ".join(turn.text for turn in lesson.tutor_turns[-ANSWERS_PER_WORD + 1 :])
+    if notes.USED in lesson.last_learner.notes or any(word in lately for word in done):
+        return ()  # The last word is still in play.
     used = {turn.notes.get(notes.USED) for turn in lesson.answers}
     due = [word for word in lesson.plan.due_words if word not in done and word not in used]
     if due and len(done) != 1:  # A new word comes between two old ones.
@@ -61,7 +63,7 @@ def praise(lesson: Lesson) -> tuple[Line, ...]:
 
 def reminder(lesson: Lesson) -> tuple[Line, ...]:
     done = taught(lesson)
-    line = lesson.line("wrap-up-words", words=", ".join(done))
+    line = lesson.line("wrap-up-words", words=", ".join(sorted(done)))
     return (line,) if done and not lesson.has_said(line.text) else ()
 
 
@@ -71,13 +73,15 @@ def question_for(lesson: Lesson, word: str) -> str:
 
 
 def _best_fit(lesson: Lesson, title: str, done: list[str]) -> str | None:
-    """The word closest to the subject and to what was just said. None if none is close."""
-    subject = stems(title)
-    just_now = stems(f"{lesson.last_question or ''} {lesson.last_learner.text[-300:]}")
+    """A word that is mainly about the subject or what was just said. Better none than a stray."""
+    subject, just_now = stems(title), stems(lesson.last_learner.text[-300:])
+    said = " ".join(turn.text[-300:] for turn in lesson.answers[-RECENT_TURNS:]).lower()
     fits = {}
     for word in lesson.plan.new_words:
         entry = lesson.material.glossary.get(word)
-        if entry and word not in done and stems(word).isdisjoint(just_now):
-            fits[word] = len(entry.cue_stems & subject) + len(entry.cue_stems & just_now)
-    best = max(fits, key=fits.__getitem__, default=None)
-    return best if best and fits[best] else None
+        if entry and word not in done and word not in said:
+            cues = entry.cue_weights
+            fits[word] = sum(cues.get(stem, 0) for found in (subject, just_now) for stem in found)
+    return max(
+        (word for word in fits if fits[word] >= GOOD_FIT), key=fits.__getitem__, default=None
+    )

@@ -166,7 +166,7 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         r"(?: (?:what|how) to (?:say|answer)(?: it)?(?: in english)?"
         r"| you| the question| that| it)?",
         r"(?:i have )?no idea|(?:i'm |i am )?not sure|(?:i )?dunno|idk|help(?: me)?|give me a hint",
-        r"(?:it's|it is|this is|that's) (?:too )(?:hard|difficult)|what do you mean",
+        r"(?:it's|it is|this is|that's) (?:too )(?:hard|difficult)|what do you mean|hard to say",
         r"i can't (?:say|explain|answer)(?: it)?(?: in english)?",
     ),
 }
