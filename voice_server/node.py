@@ -1,7 +1,7 @@
 """Puts the parts of one process together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +21,8 @@ from voice_server.prompt_files import PromptFiles
 from voice_server.review.extraction import load_extractor
 from voice_server.review.reviewer import Reviewer
 from voice_server.review.worker import Worker
+from voice_server.school.accounts import Accounts
+from voice_server.school.safeguarding import WatchfulTutor, Webhook
 from voice_server.settings import GEMINI_BARS_MINORS, Settings
 from voice_server.store.stores import Stores, open_stores
 from voice_server.store.upkeep import keep_up
@@ -38,6 +40,7 @@ class Node:
     identity: Identity
     admission: Admission
     gateway: Gateway
+    accounts: Accounts
 
 
 @asynccontextmanager
@@ -50,7 +53,7 @@ async def open_node(
     ):
         await check_gemini_terms(settings, stores)
         engines = workshop.live(embedded)
-        tutor = Tutor(
+        tutor = WatchfulTutor(
             engines.chat,
             PromptFiles(settings.prompts_dir),
             adult_persona=settings.adult_persona,
@@ -60,9 +63,19 @@ async def open_node(
         detector = VoiceDetector()
         equipment = Equipment(tutor, engines, Voice(engines.synthesizer), detector)
         gateway = Gateway(settings, stores, admission, equipment, identity.identify)
-        workers = [_worker(settings, stores, workshop)] if reviews else []
-        async with _running(stores.journal.run(), keep_up(stores), *(w.run() for w in workers)):
-            yield Node(settings, stores, engines, detector, tutor, identity, admission, gateway)
+        jobs = [_worker(settings, stores, workshop).run()] if reviews else []
+        async with _running(stores.journal.run(), *_chores(settings, stores), *jobs):
+            yield Node(
+                settings,
+                stores,
+                engines,
+                detector,
+                tutor,
+                identity,
+                admission,
+                gateway,
+                Accounts(stores),
+            )
 
 
 @asynccontextmanager
@@ -72,13 +85,19 @@ async def open_worker(settings: Settings) -> AsyncIterator[None]:
         open_workshop(settings, stores.budget.spend) as workshop,
     ):
         await check_gemini_terms(settings, stores)
-        async with _running(_worker(settings, stores, workshop).run(), keep_up(stores)):
+        async with _running(_worker(settings, stores, workshop).run(), *_chores(settings, stores)):
             yield
 
 
 async def check_gemini_terms(settings: Settings, stores: Stores) -> None:
     if settings.engine == "gemini" and await stores.learners.any_minor():
         raise SetupError(f"{GEMINI_BARS_MINORS} This one has minors: unset TUTOR_ENGINE.")
+
+
+def _chores(settings: Settings, stores: Stores) -> Iterator[Coroutine[Any, Any, None]]:
+    yield keep_up(stores)
+    if (url := settings.alert_webhook_url) and (secret := settings.alert_webhook_secret):
+        yield Webhook(stores.alerts, str(url.get_secret_value()), secret.get_secret_value()).run()
 
 
 def _worker(settings: Settings, stores: Stores, workshop: Workshop) -> Worker:

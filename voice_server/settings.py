@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic import AfterValidator, Field, HttpUrl, Secret, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 StageName = Literal["stt", "llm", "tts", "review"]
@@ -51,6 +51,12 @@ class Settings(BaseSettings):
     allowed_origins: str = ""
     adult_persona: str = "eli"
     minor_persona: str = "zoe"
+
+    adults_only: bool = False
+    guests: bool = False
+    max_guests: int = Field(default=1000, ge=1)
+    alert_webhook_url: Secret[HttpUrl] | None = None  # Such addresses often hold a key.
+    alert_webhook_secret: Annotated[SecretStr, Field(min_length=16)] | None = None
 
     database_pool: int = Field(default=4, ge=1)
     max_calls: int = Field(default=150, ge=1)
@@ -112,10 +118,24 @@ class Settings(BaseSettings):
                 raise ValueError(f"{prefix}_URL needs {prefix}_MODEL, the model's name there")
         return self
 
+    @model_validator(mode="after")
+    def _alerts_are_signed(self) -> Self:
+        if self.alert_webhook_url and not self.alert_webhook_secret:
+            raise ValueError(
+                "TUTOR_ALERT_WEBHOOK_URL needs TUTOR_ALERT_WEBHOOK_SECRET to sign with"
+            )
+        return self
+
     @property
     def origins(self) -> list[str]:
         named = self.allowed_origins.replace(",", " ").split()
         return [origin.lower().rstrip("/") for origin in named]
+
+    def why_adults_only(self) -> str | None:
+        """The reason, if no minor may be enrolled."""
+        if self.engine == "gemini":
+            return GEMINI_BARS_MINORS
+        return "This server is for adults only (TUTOR_ADULTS_ONLY)." if self.adults_only else None
 
     def barred_to_minors(self) -> str | None:
         """The reason, if a minor's words would reach a service that is not marked for them."""
@@ -128,7 +148,7 @@ class Settings(BaseSettings):
                     f"The service at {prefix}_URL is not marked as allowed for minors. "
                     f"If its terms allow them, set {prefix}_MINORS=true."
                 )
-        return None
+        return self.why_adults_only()
 
     def stage(self, name: StageName) -> Stage:
         def own(*parts: str) -> dict[str, Any]:

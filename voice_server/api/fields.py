@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, AwareDatetime, Field
@@ -21,6 +21,7 @@ def _known_zone(name: str) -> str:
     raise ValueError("give an IANA time zone, such as America/Lima")
 
 
+AgeGroup = Literal["adult", "minor"]
 Name = Annotated[str, Field(max_length=80), Filled]
 Timezone = Annotated[str, Field(examples=["America/Lima"]), AfterValidator(_known_zone)]
 Time = Annotated[

@@ -7,9 +7,12 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from memory.transcript import Turn
-from voice_server.api.access import TheLearner, TheSession, ThisNode
+from voice_server.api.access import Caller, TheLearner, TheSession, ThisNode
 from voice_server.api.learners import LearnerOut
+from voice_server.errors import NotFound
 from voice_server.review.report import ProgressPoint, Report, progress_point
+from voice_server.store.alerts import Alert
+from voice_server.store.reads import Read
 from voice_server.store.sessions import Session, Status
 
 router = APIRouter(tags=["History"])
@@ -24,6 +27,7 @@ class SessionOut(BaseModel):
     ended_at: datetime | None
     report: Report | None
     failure: str | None = Field(description="Why the review failed.")
+    transcript_until: datetime | None = Field(description="Set while the class retains it.")
 
     @classmethod
     def of(cls, session: Session) -> Self:
@@ -33,6 +37,7 @@ class SessionOut(BaseModel):
                 "session_id": session.id,
                 "ended_at": None if session.status == "live" else session.active_at,
                 "failure": session.failure if session.status == "failed" else None,
+                "transcript_until": session.retained_until,
             }
         )
 
@@ -59,11 +64,26 @@ class Export(BaseModel):
     learner: LearnerOut
     profile: dict[str, Any]
     sessions: list[ExportedSession]
+    alerts: list[Alert]
+    reads: list[Read]
+
+
+class Transcript(BaseModel):
+    turns: list[Turn]
+    until: datetime
 
 
 @router.get("/session/{session_id}")
 async def get_session(session: TheSession) -> SessionOut:
     return SessionOut.of(session)
+
+
+@router.get("/session/{session_id}/transcript")
+async def get_transcript(session: TheSession, node: ThisNode) -> Transcript:
+    """Only where the learner's class has a retention period."""
+    if not (until := session.retained_until):
+        raise NotFound("transcript")
+    return Transcript(turns=await node.stores.sessions.transcript(session.id), until=until)
 
 
 @router.get("/learners/{learner_id}/sessions")
@@ -90,11 +110,16 @@ async def get_progress(learner: TheLearner, node: ThisNode, limit: Limit = 100) 
 
 
 @router.get("/learners/{learner_id}/export")
-async def export_learner(learner: TheLearner, node: ThisNode, response: Response) -> Export:
-    """Everything that is held about a learner."""
+async def export_learner(
+    learner: TheLearner, caller: Caller, node: ThisNode, response: Response
+) -> Export:
+    """Everything that is held about a learner. A teacher gets only retained transcripts."""
     stores = node.stores
     diffs = await stores.profiles.receipts(learner.id)
     turns = await stores.sessions.transcripts_of(learner.id)
+    sessions = await stores.sessions.of_learner(learner.id)
+    if caller.teacher_id:
+        turns = {s.id: turns.get(s.id, []) for s in sessions if s.retained_until}
     response.headers["Content-Disposition"] = 'attachment; filename="voice-tutor-export.json"'
     return Export(
         learner=LearnerOut.of(learner),
@@ -105,6 +130,8 @@ async def export_learner(learner: TheLearner, node: ThisNode, response: Response
                 diff=diffs.get(session.id),
                 turns=turns.get(session.id, []),
             )
-            for session in await stores.sessions.of_learner(learner.id)
+            for session in sessions
         ],
+        alerts=await stores.alerts.of_learner(learner.id),
+        reads=await stores.reads.of_learner(learner),
     )

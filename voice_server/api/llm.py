@@ -44,13 +44,18 @@ class Judged(Report):
 
 @router.post("/conversation-turn", response_model_exclude_none=True)
 async def conversation_turn(body: ConversationSoFar, caller: Caller, node: ThisNode) -> ReplyOut:
-    """The reply to the last turn, or the opener if there are no turns. Stores nothing."""
+    """The reply to the last turn, or the opener if there are no turns. Stores only alerts."""
     check_reach(caller, body.learner_id)
-    briefing = node.admission.brief(await node.admission.admit(body.learner_id), body.topic)
+    learner = await node.admission.admit(body.learner_id)
+    if learner.school_class and learner.school_class.daily_minutes:
+        message = "This class has a daily limit, which this route cannot count. Use POST /session."
+        raise Refusal(403, "daily_limit", message)
+    briefing = node.admission.brief(learner, body.topic)
     turns = await asyncio.to_thread(marked, node, briefing, body.turns)
     heard = None if body.audio is None else await hear(node, body.audio)
     if heard:
         turns.append(node.tutor.mark(briefing, turns, heard))
+    await node.stores.alerts.raise_unstored(learner.id, turns)
     if turns and turns[-1].role != "learner":
         raise Refusal(422, "invalid_request", "turns: the last one must be the learner's.")
     reply = node.tutor.reply(briefing, turns) if turns else node.tutor.opener(briefing)

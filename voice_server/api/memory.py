@@ -17,6 +17,7 @@ from voice_server.api.fields import Time
 from voice_server.errors import Refusal
 from voice_server.limits import Id
 from voice_server.node import Node
+from voice_server.school.assignments import with_assigned
 from voice_server.store.learners import Learner
 
 router = APIRouter(tags=["Memory"])
@@ -88,7 +89,8 @@ async def get_profile(learner: TheLearner, at: At = None) -> dict[str, Any]:
 @router.get("/learners/{learner_id}/topics")
 async def get_topics(learner: TheLearner, node: ThisNode, at: At = None) -> Cards:
     """The five best cards. Pass a card's id as a call's `topic`."""
-    return Cards(cards=rank(learner.profile, node.tutor.topics, learner.local(at), learner.minor))
+    ranked = rank(learner.profile, node.tutor.topics, learner.local(at), learner.minor)
+    return Cards(cards=with_assigned(ranked, learner, node.tutor.topics))
 
 
 @router.get("/learners/{learner_id}/memory")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Header
 from pydantic import BaseModel, Field, model_validator
 
 from memory.transcript import Turn
-from voice_server import limits
+from voice_server import clock, limits
 from voice_server.api.access import Caller, TheSession, ThisNode, check_reach
 from voice_server.api.exchange import ReplyOut, Spoken, deliver, hear, with_audio
 from voice_server.conversation.briefing import Briefing
@@ -66,8 +66,13 @@ async def start_session(body: SessionIn, caller: Caller, node: ThisNode) -> Sess
 
 @router.post("/session/{session_id}/turn", response_model_exclude_none=True)
 async def take_turn(
-    body: LearnerTurn, session: TheSession, node: ThisNode, idempotency_key: IdempotencyKey = None
+    body: LearnerTurn,
+    session: TheSession,
+    caller: Caller,
+    node: ThisNode,
+    idempotency_key: IdempotencyKey = None,
 ) -> ReplyOut:
+    check_reach(caller, session.user_id)
     if session.channel == "socket":
         raise Refusal(409, "wrong_channel", "This call takes its turns on its socket.")
     key = idempotency_key and hashlib.sha256(idempotency_key.encode()).hexdigest()[:32]
@@ -90,15 +95,17 @@ async def _answer(
     key: str | None,
 ) -> tuple[ReplyOut, float]:
     limits.check_transcript([turn.text for turn in turns])
+    is_last = await _is_out_of_time(node, session)
     said = (
         Turn(role="learner", text=body.text) if body.text else await hear(node, body.audio or b"")
     )
     said = node.tutor.mark(briefing, turns, said)
     if key:
         said = said.model_copy(update={"notes": said.notes | {_KEY_NOTE: key}})
-    reply = node.tutor.reply(briefing, [*turns, said])
+    respond = node.tutor.goodbye if is_last and not said.private else node.tutor.reply
+    reply = respond(briefing, [*turns, said])
     answer, out = await deliver(node, briefing, reply)
-    sessions, final = node.stores.sessions, body.final or reply.ends_call
+    sessions, final = node.stores.sessions, body.final or reply.ends_call or is_last
     if not await sessions.append(session.id, len(turns), [said, answer], final=final, key=key):
         if twin := _earlier_reply(await sessions.transcript(session.id), key):
             return twin, reply.speed
@@ -108,6 +115,14 @@ async def _answer(
         node.stores.review_due.set()
     heard = said.text if said.speech else None
     return out.model_copy(update={"heard": heard, "ended": final or None}), reply.speed
+
+
+async def _is_out_of_time(node: Node, session: Session) -> bool:
+    """A pupil's last turn of the day is still heard, since it may be a disclosure."""
+    if not session.class_id:
+        return False
+    left_s = (await node.stores.pupils.allowance(session.user_id)).seconds_left
+    return left_s is not None and left_s <= (clock.now() - session.active_at).total_seconds()
 
 
 def _earlier_reply(turns: list[Turn], key: str | None) -> ReplyOut | None:

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import and_, bindparam, delete, exists, or_, select, update
+from sqlalchemy import and_, bindparam, delete, exc, exists, or_, select, update
 
 from memory.profile import Profile
 from voice_server import clock
 from voice_server.errors import NotFound, Refusal
+from voice_server.names import fold
 from voice_server.store.cache import Cache
+from voice_server.store.classes import CLASS_COLUMNS, SchoolClass, class_in
 from voice_server.store.database import Database, upsert
-from voice_server.store.tables import new_id, sessions, users
+from voice_server.store.overview import overview_columns
+from voice_server.store.tables import classes, new_id, sessions, users
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Learner:
     created_at: datetime
     edition: int
     profile: Profile
+    guest: bool
+    school_class: SchoolClass | None
+    roster_id: str | None
+    consent_at: datetime | None
+    consent_by: str | None
     review_pending: bool  # An earlier call is over, but the profile does not know of it yet.
 
     def local(self, time: datetime | None = None) -> datetime:
@@ -37,9 +46,28 @@ _DROPPED = and_(
 _REVIEW_PENDING = exists().where(
     sessions.c.user_id == users.c.id, or_(sessions.c.status == "reviewing", _DROPPED)
 )
-_LEARNER = select(users, _REVIEW_PENDING.label("review_pending")).where(
-    users.c.id == bindparam("learner_id")
+_LEARNER = (
+    select(users, _REVIEW_PENDING.label("review_pending"), *CLASS_COLUMNS)
+    .select_from(users.outerjoin(classes))
+    .where(users.c.id == bindparam("learner_id"))
 )
+
+
+def new_learner(
+    name: str, *, minor: bool, timezone: str, profile: Profile | None = None
+) -> dict[str, Any]:
+    """A row for `users`."""
+    profile = profile or Profile()
+    return {
+        "id": new_id(),
+        "name": name,
+        "name_key": fold(name),
+        "minor": minor,
+        "timezone": timezone,
+        "created_at": clock.now(),
+        "persona_memory": profile.model_dump(mode="json"),
+        **overview_columns(profile),
+    }
 
 
 class Learners:
@@ -51,15 +79,7 @@ class Learners:
         self, name: str, *, minor: bool, timezone: str, external_id: str | None = None
     ) -> str:
         """Returns the learner's id. An `external_id` that is known finds the same learner."""
-        row = {
-            "id": new_id(),
-            "name": name,
-            "minor": minor,
-            "timezone": timezone,
-            "external_id": external_id,
-            "created_at": clock.now(),
-            "persona_memory": Profile().model_dump(mode="json"),
-        }
+        row = new_learner(name, minor=minor, timezone=timezone) | {"external_id": external_id}
         async with self._database.write() as connection:
             new = upsert(connection, users).values(row).on_conflict_do_nothing()
             if learner_id := await connection.scalar(new.returning(users.c.id)):
@@ -85,16 +105,23 @@ class Learners:
             created_at=row.created_at,
             edition=row.edition,
             profile=Profile.model_validate(row.persona_memory),
+            guest=row.guest_until is not None,
+            school_class=class_in(row) if row.class_id else None,
+            roster_id=row.roster_id,
+            consent_at=row.consent_at,
+            consent_by=row.consent_by,
             review_pending=row.review_pending,
         )
 
     async def change(self, learner_id: str, **fields: str) -> None:
-        async with self._database.write() as connection:
-            await connection.execute(
-                update(users)
-                .where(users.c.id == learner_id)
-                .values(**fields, edition=users.c.edition + 1)
-            )
+        if "name" in fields:
+            fields["name_key"] = fold(fields["name"])
+        theirs = update(users).where(users.c.id == learner_id)
+        try:
+            async with self._database.write() as connection:
+                await connection.execute(theirs.values(**fields, edition=users.c.edition + 1))
+        except exc.IntegrityError:
+            raise Refusal(409, "conflict", "name: another pupil of the class has it.") from None
 
     async def erase(self, learner_id: str) -> None:
         """Their tokens, calls and pending reviews go too, and live calls lose their leases."""

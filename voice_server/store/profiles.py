@@ -15,8 +15,10 @@ from memory.scrub import Scrubber
 from memory.undo import undo
 from voice_server import clock
 from voice_server.errors import NotFound, Refusal
+from voice_server.store import retention, transcripts
 from voice_server.store.cache import Cache
 from voice_server.store.database import Database
+from voice_server.store.overview import overview_columns
 from voice_server.store.tables import sessions, users
 
 Json = dict[str, Any]
@@ -54,8 +56,10 @@ class Profiles:
             if not call.receipt:
                 return
             after = undo(before, Receipt.model_validate(call.receipt), secret=self.secret)
-            emptied = {"receipt": None, "report": call.report | {"remembered": []}}
+            report = call.report | {"remembered": []}
+            emptied = {"receipt": None, "report": report, "transcript_until": None}
             await connection.execute(update(sessions).where(this_call).values(emptied))
+            await transcripts.erase(connection, [session_id])
             await self.save(connection, learner_id, after, (), edited=True)
         await self.sweep_traces(learner_id)
 
@@ -89,6 +93,7 @@ class Profiles:
             .values(
                 persona_memory=profile.model_dump(mode="json"),
                 edition=users.c.edition + int(edited or bool(forgotten)),
+                **overview_columns(profile),
             )
         )
         if forgotten:
@@ -102,7 +107,7 @@ class Profiles:
     async def _scrub_calls(
         self, connection: AsyncConnection, learner_id: str, forgotten: Sequence[Mark]
     ) -> None:
-        columns = sessions.c["id", "active_at", "topic", "report", "receipt"]
+        columns = sessions.c["id", "active_at", "topic", "report", "receipt", "transcript_until"]
         reviewed = select(*columns).where(
             sessions.c.user_id == learner_id, sessions.c.status == "reviewed"
         )
@@ -110,6 +115,10 @@ class Profiles:
         if changed := await asyncio.to_thread(self._scrubbed, calls, forgotten):
             by_id = update(sessions).where(sessions.c.id == bindparam("session_id"))
             await connection.execute(by_id, changed)
+        for call in calls:
+            if call.transcript_until:
+                scrubber = Scrubber(forgotten, ended_at=call.active_at, secret=self.secret)
+                await retention.trim(connection, call.id, scrubber)
 
     def _scrubbed(self, calls: Sequence[Row[Any]], forgotten: Sequence[Mark]) -> list[Json]:
         changed = []

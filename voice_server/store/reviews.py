@@ -11,11 +11,11 @@ from memory.merge import merge
 from memory.scrub import Scrubber
 from voice_server import clock
 from voice_server.errors import Refusal
-from voice_server.store import transcripts
+from voice_server.store import retention, transcripts
 from voice_server.store.database import Database
 from voice_server.store.profiles import Profiles, scrub_record
 from voice_server.store.sessions import LEASE_S, Lease
-from voice_server.store.tables import new_id, sessions
+from voice_server.store.tables import new_id, sessions, users
 
 DAY_S = 86_400
 FAILED_TRANSCRIPT_S = 3 * DAY_S
@@ -104,7 +104,7 @@ class Reviews:
     async def commit(self, job: Job, diff: Diff | None, report: dict[str, Any]) -> bool:
         """Merges, stores the report and erases the transcript. False if the job is no longer ours.
 
-        A call in which the learner said nothing has no diff.
+        A call in which the learner said nothing has no diff. A class may retain the transcript.
         """
         learner_id, secret = job.lease.learner_id, self._profiles.secret
         async with self._database.write() as connection:
@@ -121,14 +121,27 @@ class Reviews:
                 await self._profiles.save(connection, learner_id, merged.profile, merged.forgotten)
                 forgotten += merged.forgotten
             scrubber = Scrubber(forgotten, ended_at=job.ended_at, secret=secret)
+            asked_to_forget = diff and any(change.op == "forget" for change in diff.changes)
+            kept_until = await retention.due_until(connection, learner_id, job.ended_at)
+            session_id = job.lease.session_id
+            if asked_to_forget or not (
+                kept_until and await retention.trim(connection, session_id, scrubber)
+            ):
+                kept_until = None
+                await transcripts.erase(connection, [session_id])
             await connection.execute(
                 update(sessions)
                 .where(_held(job))
                 .values(scrub_record(record, scrubber))
                 .values(status="reviewed", fence=None, lease_until=None, failure=None)
-                .values(quotes_until=clock.after(QUOTES_S), transcript_until=None)
+                .values(quotes_until=clock.after(QUOTES_S), transcript_until=kept_until)
             )
-            await transcripts.erase(connection, [job.lease.session_id])
+            if minutes := report.get("minutes_spoken"):
+                await connection.execute(
+                    update(users)
+                    .where(users.c.id == learner_id)
+                    .values(minutes_spoken=users.c.minutes_spoken + minutes)
+                )
         await self._profiles.sweep_traces(learner_id)
         return True
 

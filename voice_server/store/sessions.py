@@ -34,7 +34,15 @@ class Session:
     last_turn_key: str | None
     failure: str | None
     report: dict[str, Any] | None
+    transcript_until: datetime | None
     edition: int  # Of the learner's memory.
+    class_id: str | None
+
+    @property
+    def retained_until(self) -> datetime | None:
+        """When its transcript goes, if the learner's class is keeping it."""
+        until = self.transcript_until
+        return until if self.status == "reviewed" and until and until > clock.now() else None
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Lease:
 
 
 _SESSION = select(
-    *(sessions.c[field.name] for field in fields(Session)[:-1]), users.c.edition
+    *(sessions.c[field.name] for field in fields(Session)[:-2]), users.c.edition, users.c.class_id
 ).join(users)
 _IS_LIVE = sessions.c.status == "live"
 _OPEN_CALLS = (

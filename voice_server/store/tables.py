@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -64,18 +65,60 @@ install = Table(
     Column("value", String, nullable=False),
 )
 
+teachers = Table(
+    "teachers",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("login", String, nullable=False, unique=True),
+    Column("password_hash", String, nullable=False),
+)
+
+classes = Table(
+    "classes",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("code", String, nullable=False, unique=True),
+    Column("teacher_id", ForeignKey("teachers.id", ondelete="SET NULL"), index=True),
+    Column("minor", Boolean, nullable=False),
+    Column("timezone", String, nullable=False),
+    Column("push_to_talk", Boolean, nullable=False),
+    Column("retention_days", Integer, nullable=False),
+    Column("daily_minutes", Integer),
+    Column("assigned_topic", String),
+    Column("assigned_words", Json, nullable=False, default=[]),
+    Column("assigned_at", UtcTime),
+)
+
 users = Table(
     "users",
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
+    Column("name_key", String, nullable=False),  # To sign in, search and sort by.
     Column("minor", Boolean, nullable=False),
     Column("timezone", String, nullable=False),
     Column("external_id", String, unique=True),
     Column("created_at", UtcTime, nullable=False),
-    Column("persona_memory", Json, nullable=False),
     # Rises when something is fixed or forgotten, so that live calls drop what they had loaded.
     Column("edition", Integer, nullable=False, default=0),
+    Column("guest_until", UtcTime),
+    Column("class_id", _owner("classes")),
+    Column("roster_id", String),
+    Column("consent_at", UtcTime),
+    Column("consent_by", String),
+    Column("minutes_spoken", Float, nullable=False, default=0),
+    # These four are copied from the profile whenever it is saved.
+    Column("score", Float),
+    Column("session_count", Integer, nullable=False),
+    Column("last_session_at", UtcTime),
+    Column("overview", Json, nullable=False),
+    Column("pin_hash", String),
+    # Last, since SQLite reads through a row's earlier columns to reach a later one.
+    Column("persona_memory", Json, nullable=False),
+    UniqueConstraint("class_id", "name_key"),
+    Index(None, "guest_until", "name_key", "id"),
 )
 
 tokens = Table(
@@ -85,8 +128,9 @@ tokens = Table(
     Column("digest", String, nullable=False, unique=True),
     Column("role", String, nullable=False),
     Column("user_id", _owner("users"), index=True),
+    Column("teacher_id", _owner("teachers"), index=True),
     Column("created_at", UtcTime, nullable=False),
-    Column("expires_at", UtcTime),
+    Column("expires_at", UtcTime, index=True),
 )
 
 # A call's row is also its review job. Whoever knows `fence` holds the row until `lease_until`.
@@ -122,6 +166,45 @@ turns = Table(
     Column("session_id", _owner("sessions"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("body", Text, nullable=False),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("user_id", _owner("users")),
+    Column("source", String, nullable=False),  # Tells one disclosure from another.
+    Column("kind", String, nullable=False),
+    Column("excerpt", String, nullable=False),
+    Column("created_at", UtcTime, nullable=False),
+    Column("expires_at", UtcTime, nullable=False, index=True),
+    Column("handled_at", UtcTime),
+    Column("handled_by", String),
+    Column("send_at", UtcTime, index=True),  # To the webhook. Null once it has arrived.
+    Column("tries", Integer, nullable=False, default=0),
+    UniqueConstraint("user_id", "source"),
+)
+
+# Who looked at one learner's data, or at a list of a class's pupils.
+reads = Table(
+    "reads",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("user_id", _owner("users"), index=True),
+    Column("class_id", _owner("classes"), index=True),
+    Column("reader", String, nullable=False),
+    Column("what", String, nullable=False),
+    Column("at", UtcTime, nullable=False),
+    Column("expires_at", UtcTime, nullable=False, index=True),
+)
+
+guesses = Table(
+    "guesses",
+    metadata,
+    Column("account", String, primary_key=True),
+    Column("tries", Integer, nullable=False),
+    Column("next_at", UtcTime, nullable=False),
+    Column("expires_at", UtcTime, nullable=False, index=True),
 )
 
 spending = Table(

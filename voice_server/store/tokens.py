@@ -6,20 +6,22 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import bindparam, delete, insert, or_, select, update
+from sqlalchemy import Column, bindparam, delete, insert, or_, select, update
 
 from voice_server import clock
 from voice_server.store.database import Database
-from voice_server.store.tables import new_id, tokens
+from voice_server.store.tables import new_id, teachers, tokens
 
 # "app" links an application's own accounts to learners. "welcome" is the link printed at start:
 # it becomes a learner's token when it is first used.
-Role = Literal["admin", "app", "learner", "welcome"]
+Role = Literal["admin", "app", "teacher", "learner", "welcome"]
 MOST_PER_OWNER = 50
 
-_VALID = select(tokens.c.id, tokens.c.role, tokens.c.user_id).where(
-    tokens.c.digest == bindparam("digest"),
-    or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")),
+_VALID = (
+    select(*tokens.c["id", "role", "user_id", "teacher_id", "expires_at"], teachers.c.name)
+    .select_from(tokens.outerjoin(teachers))
+    .where(tokens.c.digest == bindparam("digest"))
+    .where(or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > bindparam("now")))
 )
 
 
@@ -28,6 +30,14 @@ class Bearer:
     token_id: str
     role: Role
     learner_id: str | None = None
+    teacher_id: str | None = None
+    expires_at: datetime | None = None
+    teacher_name: str | None = None
+
+    @property
+    def name(self) -> str:
+        """For the records of who did what."""
+        return self.teacher_name or self.role.capitalize()
 
 
 @dataclass(frozen=True)
@@ -41,19 +51,23 @@ def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def _owner(role: Role) -> Column[str]:
+    return tokens.c.teacher_id if role == "teacher" else tokens.c.user_id
+
+
 class Tokens:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def issue(
-        self, role: Role, learner_id: str | None = None, *, lifetime_s: float | None = None
+        self, role: Role, owner_id: str | None = None, *, lifetime_s: float | None = None
     ) -> Issued:
         """Past MOST_PER_OWNER, the owner's oldest token stops working."""
         expires_at = clock.after(lifetime_s) if lifetime_s else None
         issued = Issued(new_id(), f"vt_{secrets.token_hex(24)}", expires_at)
         surplus = (
             select(tokens.c.id)
-            .where(tokens.c.role == role, tokens.c.user_id == learner_id)
+            .where(tokens.c.role == role, _owner(role) == owner_id)
             .order_by(tokens.c.created_at.desc())
             .offset(MOST_PER_OWNER - 1)
         )
@@ -64,9 +78,9 @@ class Tokens:
                     id=issued.id,
                     digest=digest(issued.token),
                     role=role,
-                    user_id=learner_id,
                     created_at=clock.now(),
                     expires_at=expires_at,
+                    **{_owner(role).name: owner_id},
                 )
             )
         return issued
@@ -91,10 +105,10 @@ class Tokens:
             )
 
     async def revoke(
-        self, role: Role, learner_id: str | None = None, token_id: str | None = None
+        self, role: Role, owner_id: str | None = None, token_id: str | None = None
     ) -> int:
         """Revokes one of an owner's tokens, or all of them. Returns how many."""
-        theirs = delete(tokens).where(tokens.c.role == role, tokens.c.user_id == learner_id)
+        theirs = delete(tokens).where(tokens.c.role == role, _owner(role) == owner_id)
         async with self._database.write() as connection:
             gone = await connection.execute(
                 theirs.where(tokens.c.id == token_id) if token_id else theirs

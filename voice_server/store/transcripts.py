@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from memory.transcript import Turn
+from voice_server.store import alerts
 from voice_server.store.database import upsert
 from voice_server.store.tables import turns
 
@@ -19,7 +20,8 @@ async def read(connection: AsyncConnection, session_id: str) -> list[Turn]:
 
 
 async def write(connection: AsyncConnection, placed: Iterable[Placed]) -> None:
-    """Stores each turn, in place of any that was at its position."""
+    """Stores each turn, in place of any that was at its position, and raises its alert."""
+    placed = list(placed)
     rows = [
         {"session_id": id_, "position": at, "body": turn.model_dump_json(exclude_defaults=True)}
         for id_, at, turn in placed
@@ -30,6 +32,7 @@ async def write(connection: AsyncConnection, placed: Iterable[Placed]) -> None:
             index_elements=turns.primary_key, set_={"body": new.excluded.body}
         )
         await connection.execute(replacing, rows)
+        await alerts.raise_for(connection, placed)
 
 
 async def cut(connection: AsyncConnection, session_id: str, length: int) -> None:

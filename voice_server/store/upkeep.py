@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import count
 from time import monotonic
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from voice_server import clock
 from voice_server.errors import StoreUnavailable
 from voice_server.store.stores import Stores
-from voice_server.store.tables import sessions
+from voice_server.store.tables import alerts, guesses, reads, sessions, tokens
 from voice_server.waiting import within
 
 _TICK_S = 1.0
@@ -18,6 +18,15 @@ _TICKS_BETWEEN_ERASURES = 60
 _OUT_OF_TOUCH_S = 5.0
 _TIME_TO_RENEW_S = 5.0
 _LAST_SYNC_S = 0.5
+
+
+async def erase_expired(stores: Stores) -> bool:
+    """True if there may be more."""
+    await stores.guests.erase_expired()
+    async with stores.database.write() as connection:
+        for table in (alerts, guesses, reads, tokens):
+            await connection.execute(delete(table).where(table.c.expires_at <= clock.now()))
+    return await stores.reviews.erase_expired()  # Last, since it also empties SQLite's log.
 
 
 async def keep_up(stores: Stores) -> None:
@@ -41,7 +50,7 @@ async def _do_chores(stores: Stores) -> None:
             if await stores.sessions.end_lapsed():
                 stores.review_due.set()
             if more_to_erase or tick % _TICKS_BETWEEN_ERASURES == 0:
-                more_to_erase = await stores.reviews.erase_expired()
+                more_to_erase = await erase_expired(stores)
         except StoreUnavailable:
             in_touch_until = 0.0
         await asyncio.sleep(_TICK_S)
