@@ -41,7 +41,8 @@ _HAS_VERB = cue(rf"^(i|we|he|she|they) \w+|{_VERB}")
 _LINK = r"but|because|although|though|however|whereas|while|when|whenever|if|unless|who|which|where"
 _STARTS_CLAUSE = pattern(rf"""
     (?:{_LINK}|i|he|she|we|they|so(?= (?:,|i|my|we|it|now)\b)|cause|;)(?![^ ])
-    |(?:it|you|there|that|this) {ADVERB}(?:{_VERB})\b|(?:his|her|their|its) names?\b|let (?:me|us)\b
+    |(?:it|you|there|that|this) {ADVERB}(?:{_VERB})\b|(?:his|her|their|its) names?\b
+    |, my (?:favourite \w+|hobby|job|major)(?: to do)? is\b|let (?:me|us)\b
     |(?:do|are|did|can|have) you\b|(?:how|what) about\b
     |you (?:just |really )?(?:made|make|should|must|sound)\b""")
 _NOUN = r"(?!(?:and|i|he|she|we|they|it|who|which|that|to|but|because|at|in|for|also|now)\b)[\w'-]+"
@@ -55,7 +56,9 @@ _STARTS_WITH_A_TIME = pattern(r"""
       (?:(?:next|this|last|on|in|every|by|at) (?:[\w'-]+ ){1,4}?
       |tomorrow |yesterday |before |someday )(?:, )?
       (?:i|we|my \w+ is)\b""")
-_STARTS_DENIAL = pattern(r"(?:(?:,|and|tho) (?:not|no|never)|instead of|rather than|except) (?!,)")
+_STARTS_DENIAL = pattern(
+    r"(?:(?:,|and|so|tho) (?:not|no|never)|instead of|rather than|except) (?!,)"
+)
 _SHARES_SUBJECT = pattern(rf"(?:(?:and|,|but) )+{ADVERB}(?P<verb>{_VERB}|manage|run|hope|plan) ")
 _SUBJECT = pattern(r"(?:i|we|he|she|they|it|my (?:younger |older |little |big )?\w+)\b")
 _GOVERNS_A_VERB = cue(r"to|not|never|will|would|could|can|should|might")
@@ -67,8 +70,8 @@ _OPENERS = pattern(r"""
     (?:
         (?:[,;:()"]|and|but|so|because|cause|although|though|however|well|oh|yes|yeah|yep|ok|okay
         |then|also|actually|anyway|sure|of course|by the way|wow|hi|hello|hey|sorry|right(?= ,)
-        |no(?= ,| i\b| my\b)|now(?= ,| (?:i|my|we|he|she|it|his|her)\b)|nope|nah|in fact|honestly
-        |plus)
+        |no(?= ,| i\b| my\b)|now(?= ,| (?:i|my|we|he|she|it|his|her)\b)|first of all|nope|nah
+        |in fact|honestly|plus)
         (?: |$))*""")
 _LOOSE_END = pattern(r"(?: (?:[,;:()]|and|but|so|yes|yeah|or))+$")
 _QUESTION = pattern(r"""
@@ -78,10 +81,11 @@ _QUESTION = pattern(r"""
 TAG_QUESTION = pattern(r"""
     (?:(?:, |and )+|(?:, |and )*(?:what|how) about )
       (?:you|yours|your ?self|your favourite|do you) \?$
+    |, (?:you know|right|ok|okay|you see) \?$
     |(?<=\w{4} )(?<!with |bout |hank |were |have |ould |will |like |love )you \?$""")
 _REPORTER = pattern(r"""
-    my (?:\w+ ){1,3}(?:says?|said|tells?|told|thinks|asked|asks)
-    (?: (?:to )?me)?(?: that| so| \w+day)?$""")
+    my (?:\w+ ){1,3}(?:says?|said|tells?|told|thinks|asked|asks)(?: (?:to )?me)?
+      (?: that| so| \w+day)?$""")
 _TURNS_AROUND = cue(r"but|now|however")
 _LOOKAHEAD = 9  # Tokens that a boundary pattern may need.
 
@@ -169,7 +173,10 @@ def _is_boundary(so_far: str, previous: str, ahead: str) -> bool:
         return False
     if _STARTS_CLAUSE.match(ahead) or _STARTS_WITH_A_TIME.match(ahead):
         return True
-    return bool(_HAS_VERB.search(so_far)) and bool(
+    if previous.casefold() in ("is", "are"):
+        return False
+    is_a_setting = previous == "," and cue(r"in|at|on|for|after|next|this|\w+ly").match(so_far)
+    return bool(is_a_setting or _HAS_VERB.search(so_far)) and bool(
         _STARTS_WITH_NOUN.match(ahead) or _STARTS_DENIAL.match(ahead)
     )
 

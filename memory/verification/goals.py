@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from memory.dates import find_expression, resolve_deadline
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import EVENT, NAMED_EXAMS, RELATIVES, SCHOOLING, singular
+from memory.verification.lexicon import ANIMALS, EVENT, NAMED_EXAMS, RELATIVES, SCHOOLING, singular
 from memory.verification.mentions import mentions
 from memory.verification.occupations import is_own
 from memory.verification.stance import LEARNER
@@ -15,8 +15,7 @@ from memory.verification.words import content_words, follows, gist, stems
 
 FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
     able good well succeed success reach achieve give attend coming going learn skill
-    find reduce lose start begin use apply obtain earn complete do perform deliver build
-    develop gain
+    find reduce lose start begin use apply obtain earn complete do gain
     increase overcome fear preparation scheduled new become"""
 _VAGUE = "english exam score speak language band level"
 
@@ -90,8 +89,9 @@ def aims(clauses: Sequence[Clause]) -> Iterator[Aim]:
 
 def is_aim(value: str, aim: Aim, reasons: str) -> bool:
     """`reasons` is what else the learner is aiming at in the same turn."""
-    if all(singular(word) in RELATIVES for word in content_words(value)):
+    if all(singular(word) in RELATIVES | ANIMALS for word in content_words(value)):
         return False  # "A son" is no goal, though a plan may mention one.
+    value = pattern(r"^(?:build|develop|perform|deliver) ").sub("", value)
     own = f"{aim.text} {aim.more}"
     vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
     implied = "english exam" if NAMED_EXAMS & set(own.casefold().split()) else ""

@@ -41,12 +41,15 @@ _HOUSEHOLD = (
 _WORK = (
     (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
     (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
+    (r"(am in|(was|have been|got) transferred to)(?= (\w+ ){1,3}(department|division))", "work in"),
+    (r"my career is( based)? in", "i work in"),
     (r"i have an? (career|job) in", "i work in"),
     (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
     (r"(work|works|working) like(?= an? )", r"\1 as"),
 )
 _GRAMMAR = (
     (r"am (belong|live|work|study|love|have|want|enjoy|play|teach)(?! of)", r"\1"),
+    (r"and still(?= (in|at) (high )?(school|college|university))", "and i am still"),
     (r"(do )?not (only|just)", ""),
     (r"but also|as well as", "and"),
 )

@@ -82,7 +82,8 @@ JOBS = word_set("""
     proofreader radiographer radiologist rancher repairman restaurateur retailer roofer salesclerk
     screenwriter sculptor seamstress sergeant sheriff solicitor sommelier songwriter statistician
     steward stockbroker strategist superintendent tattooist tech technologist underwriter vendor
-    videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean rn""")
+    videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean rn
+    trooper""")
 JOB = one_of(JOBS)
 # "I am a ..." says nothing about work.
 NOT_JOBS = word_set("""
@@ -119,9 +120,10 @@ NAMED_EXAMS = word_set("""
 
 SCHOOLING = cue(r"""
     school|schools|university|uni|college|student|pupil|undergrad\w*|postgrad\w*|freshman|sophomore
-    |schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba|master'?s?|bachelor'?s?
-    |doctorate|study|studies|studying|semester|class|classes|course|courses|lessons?|faculty|academy
-    |year \w+|\w+[- ]year|thesis|homeschooled|diploma|enrolled|campus|attend\w*""")
+    |(junior|senior) (at|in)|schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba
+    |master'?s?|bachelor'?s?|doctorate|study|studies|studying|semester|class|classes|course|courses
+    |lessons?|faculty|academy|year \w+|\w+[- ]year|thesis|homeschooled|diploma|enrolled|campus
+    |attend\w*""")
 EVENT = cue(rf"""
     {one_of(NAMED_EXAMS)}|exams?|examinations?|tests?|interviews?|presentations?|speech|audition
     |conference|meeting|negotiation|pitch|demo|viva|defen[cs]e|debate|contest|competition|trip

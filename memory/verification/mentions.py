@@ -7,8 +7,10 @@ from memory.verification.lexicon import (
     ANIMALS,
     EDIBLE_ANIMALS,
     JOBS,
+    MEN,
     OTHER_PEOPLE,
     RELATIVES,
+    WOMEN,
     singular,
 )
 from memory.verification.stance import ADVERB, LEARNER
@@ -27,9 +29,9 @@ _HAS = pattern(rf"""
     |.*\b(?:gave|bought|got) me\b|(?:there|we) (?:is|are) .{{0,30}}in my (?:family|house|home)
     |my (?:family|pets?|children|kids)(?: members?)? (?:is|are|:|consists? of|includes?)""")
 _BREAKS_A_LIST = cue(r"""
-    to|for|(?<!lot )(?<!lots )(?<!couple )(?<!pair )of|about|like|from|on
-    |in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that|friends?|neighbou?rs?|seen
-    |met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
+    to|towards?|around|at(?! home)|for|(?<!lot )(?<!lots )(?<!couple )(?<!pair )(?<!bunch )of|about
+    |like|from|on|in(?! (my |the )?(home|house|family|flat|apartment))|than|who|that|friends?
+    |neighbou?rs?|seen|met|heard|eaten|ridden|been|\w+(?<!nam)(?<!call)(?<!marri)(?<![er])ed""")
 _NOT_A_REAL_ONE = cue(r"""
     future|dream|ideal|imaginary|ex|former|late|dead|favourite|toy|stuffed|plastic|robot|virtual|hot
     |host|fried|grilled|roast|frozen|computer|wireless""")
@@ -48,12 +50,15 @@ _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
 _AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
 _AT_WORK = pattern(r"(?:in|at) (?:my |our |the )?(?:class\w*|group|team|work|office|club|clinic)$")
 _NOT_MINE = pattern(r"""
-    \b(?:not|(?:is|are|am) (?:just )?like|as|be|become
-      |(?:brothers|sisters|students|friends|pets|dogs|cats|plants) are) (?:really )?(?:my|our)$""")
+    \b
+      (?:not|(?:is|are|am) (?:just )?like|as|be|become
+      |(?:brothers|sisters|students|friends|pets|dogs|cats|plants) are) (?:really )?
+      (?:my|our)$""")
 _FIGURATIVE = cue(r"""
     frog in my throat|brothers? in arms
     |mouse .*(keyboard|working|broken|click|battery|computer|laptop)
     |(keyboard|computer|laptop) .*mouse""")
+_ACTION = pattern(r"(?!amazing|loving|charming|darling|annoying|growing|living)\w{3,}ing")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 
 
@@ -72,7 +77,7 @@ class Mention:
 
     @property
     def count(self) -> int | None:
-        first, *rest = self.phrase.split()
+        first, *rest = pattern(r"^(?:lovely|beautiful|own|cute) ").sub("", self.phrase).split()
         is_age = bool(rest) and stem(rest[0]) in (stem("year"), stem("month"), stem("week"))
         is_cardinal = not first.endswith(("st", "nd", "rd", "th")) and len(first) < 10
         if stem(first).isdecimal() and is_cardinal and not is_age:
@@ -119,12 +124,17 @@ def _span(tokens: list[str], index: int) -> tuple[int, int] | None:
     is_possessive = "'" in token
     if not _is_noun(token) or (index and tokens[index - 1].casefold() in ("named", "called")):
         return None
-    if not is_possessive and _is_noun(following) and not following.istitle():
+    is_listed = singular(token) in ("wife", "husband") and singular(following) in ("kid", "child")
+    if not is_possessive and not is_listed and _is_noun(following) and not following.istitle():
         return None  # "baby girl", "pet rabbit"
     start = index
     while start and index - start < 5:
         previous = tokens[start - 1]
-        if previous.casefold() in _STOPS_A_PHRASE or previous.endswith(("'s", "s'")):
+        if (
+            previous.casefold() in _STOPS_A_PHRASE
+            or previous.endswith(("'s", "s'"))
+            or previous in ("wife", "husband")
+        ):
             break
         start -= 1
     return start, index + 1
@@ -139,6 +149,12 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
     is_compound = following in _COMPOUND_HEADS and not pattern(r"name\b").match(after)
     if _FIGURATIVE.search(" ".join(tokens)):
         return None
+    describing = [word.casefold() for word in tokens[start : end - 1]]
+    is_anothers = any(
+        singular(word) in OTHER_PEOPLE | WOMEN | MEN and word.endswith("s") for word in describing
+    )
+    if is_anothers or (determiner not in ("my", "our") and any(map(_ACTION.fullmatch, describing))):
+        return None  # "My friends dogs", "a job teaching kids".
     if noun in OTHER_PEOPLE or is_compound or _NOT_A_REAL_ONE.search(phrase):
         return None
     if _ONE_OF_MINE.match(after) and not after.casefold().endswith(" own"):

@@ -22,6 +22,7 @@ _BESIDE = pattern(
 _BESIDE_IN_LOWER_CASE = pattern(r"""
     (?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)
     (?= (?:is|loves|likes|has|hates|would|will)\b)""")
+_AFTER_A_COMMA = pattern(r", (?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)$")
 _IN_FRONT = pattern(
     r"(?:(?:this|that|it) is (?=\S+ ,))?(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$"
 )
@@ -31,6 +32,7 @@ _MAY_COME_BETWEEN = "year month old new change other real home cute little black
 _NOT_A_NAME = FUNCTION_WORDS | word_set("""
     not no yes yesterday today tomorrow here there home again last next every yet together alone
     outside inside anyway please name names something nothing means well ok okay myself sometimes
+    though tho thanks sorry right anyways dude man haha
     one two easy difficult long short cute funny strange same different secret old young small big
     japanese chinese korean english american french german spanish italian indian brazilian
     russian british persian turkish polish monday tuesday wednesday thursday friday saturday
@@ -43,7 +45,7 @@ def names_in(mention: Mention, lead: str = "") -> list[str]:
     in_front = _ALONE.match(lead) if is_introduced else _IN_FRONT.match(mention.before)
     named = _naming(mention.after) or _BESIDE.match(mention.after) or in_front
     if not named and mention.noun in ANIMALS and "'" not in mention.phrase:
-        named = _BESIDE_IN_LOWER_CASE.match(mention.after)
+        named = _BESIDE_IN_LOWER_CASE.match(mention.after) or _AFTER_A_COMMA.match(mention.after)
     return _listed(named)[: mention.count]
 
 

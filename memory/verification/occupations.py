@@ -12,6 +12,8 @@ from memory.verification.words import content_words, follows, gist, stem, stems
 _WORK_FRAME = """works job employed employee living staff new field industry current does
     professional sector"""
 _SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject year"
+_AT_UNIVERSITY = """university degree major phd master bachelor undergraduate semester freshman
+    sophomore junior senior"""
 _SCHOOL_VAGUE = "school university degree class"
 
 _ROLE = pattern(rf"""
@@ -42,18 +44,19 @@ _ABOUT_WORK = cue(r"""
     |(for|at|with) (an?|the) (\w+ ){0,2}(company|firm|agency|startup|factory|warehouse|ministry)
     |my (clients|customers|patients|students|pupils)
     |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*
-      (for (an?|the) \w+|software|hair|tables|customers)
-    |retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time|part[- ]time
+      (for (an?|the) \w+|software|tables|customers)
+    |stay[- ]at[- ]home (mom|mum|mother|dad|father|parent)|cut hair|retired|unemployed|between jobs
+    |self-employed|freelanc\w+|full[- ]time|part[- ]time
     |am in (the )?
       (army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
 # A hint of a workplace is enough, unless the verb gives another reason for being there.
 _WORKPLACE = cue(r"""
     jobs?|work|team|department|division|office|company|firm|clients?|customers?|patients|tables
     |staff|paid|pays?|salary|wages?|contract|shop|store|restaurant|caf[eé]|salon|clinic|farm|factory
-    |industry|(for|with|at) (?-i:[A-Z])\w+|stay-at-home|boss""")
+    |industry|(for|with|at) (?-i:[A-Z])\w+|boss""")
 _OFF_DUTY = pattern(rf"""
     .*\b
-      (?:interviews?|meeting|appointment|work\w* out|favourite|hobby|student|study\w*|exam
+      (?:interviews?|meeting|appointment|work\w* (out|on my)|club|favourite|hobby|student|study\w*|exam
       |waiting for)\b
     |{LEARNER}(?:am )?
       (?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*
@@ -192,9 +195,7 @@ def work_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
 def school_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
     said = " . ".join(clause.whole for clause in relevant)
     claimed = gist(value, _SCHOOL_FRAME, _SCHOOL_VAGUE)
-    if "university" in value.casefold() and not stems(said) & stems(
-        "university degree major phd master bachelor undergraduate semester freshman"
-    ):
+    if stem("university") in stems(value) and not stems(said) & stems(_AT_UNIVERSITY):
         return []
     if not claimed:
         return [each for each in relevant if stems(value) and stems(value) <= stems(each.text)]

@@ -42,7 +42,7 @@ _POLITICS = r"""
     | anarchis[tm]s? | nationalis[tm]s? | feminis[tm]s? | (left|right).wing | far.(left|right)
     | (labou?r|green|ruling|opposition|democratic|workers'?)\ party | protest(s|ing|ers?)?
     | activis[tm]s? | trade\ union | trump | biden | obama | putin | erdogan | modi | brexit
-    | (the|our)\ (government|president|regime|opposition)$
+    | (?<!for\ )(the|our)\ (government|president|regime|opposition)$
 """
 _SEXUALITY = r"""
     gay | lesbians? | \w*sexual\w* | sex | queer | lgbt\w* | trans | transgender | non.?binary

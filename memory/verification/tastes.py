@@ -6,7 +6,8 @@ from typing import Literal
 
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, JOBS, OTHER_PEOPLE, PASTIMES, RELATIVES, singular
-from memory.verification.occupations import role
+from memory.verification.mentions import mentions
+from memory.verification.occupations import WORKS, role
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, one_of, pattern
 from memory.verification.words import follows, gist, stem, stems
@@ -40,7 +41,7 @@ _JOINED = r"(?:belong to|am in|am a member of|joined) (?:the |an? )?(?!(?:my|sam
 _SAID = [
     pattern(frame)
     for frame in (
-        rf"(?:{LEARNER}|^(?=love|enjoy|really|am ))(?:really )?(?:{_LIKING})(?: (?P<what>.+)|$)",
+        rf"(?:{LEARNER}|^{ADVERB}(?=(?:love|enjoy|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
         rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
         r"my (?:(?:hobbies|interests) include|love (?:of|for)) (?P<what>.+?)(?: is .*)?$",
         r"(?!it|that|this|they|you|he|she|my|your|th)(?P<what>\S+(?: \S+)?) (?:is|are) the best$",
@@ -103,7 +104,8 @@ _SOMEONE_ELSE = pattern(rf"""
     |.*\b(?:likes|loves|enjoys|plays|prefers|for (?:him|her|them|you))\b
     |my (?:\w+ )?(?:{one_of(RELATIVES | ANIMALS | OTHER_PEOPLE)}|children)s?\b(?! and i)""")
 _COMPARED = cue(
-    r"(?:and|with) my (?:wife|husband|brother|sister|friend|mother|father|son|daughter)"
+    r"(?:and|with|for) my (?:girlfriend|boyfriend|grand\w+|kids|children|wife|husband|brother"
+    r"|sister|friend|mother|father|son|daughter)"
     r"|(more |better |rather )?than|over|without|unlike|compared"
     r"|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
 )
@@ -157,7 +159,8 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
 
 
 def _is_a_job(clause: Clause) -> bool:
-    return any(singular(word) in JOBS for word in role(clause.text).split())
+    has_title = any(singular(word) in JOBS for word in role(clause.text).split())
+    return has_title or bool(WORKS.match(clause.text))
 
 
 def _is_warm(clauses: Sequence[Clause], index: int) -> bool:
@@ -177,11 +180,22 @@ def bears_out(value: str, taste: Taste) -> bool:
     """Watching football does not bear out playing it."""
     if gist(value, FRAME).isdisjoint(stems(taste.what)):
         return False
+    if taste.how != "said" and _is_a_fact_of_another_kind(value):
+        return False
     claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
     if claimed and said and not claimed & said:
         return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
     return follows(value, own_words, FRAME, VAGUE)
+
+
+def _is_a_fact_of_another_kind(value: str) -> bool:
+    """A warm word near "two cats" or "a nurse" does not make them likes."""
+    last = singular(value.split()[-1])
+    is_ones_own = cue(r"named|called|has|works|student").search(value) or (
+        mentions(value) and stem(value.split()[0]).isdecimal()
+    )
+    return bool(is_ones_own) or last in RELATIVES or (last in JOBS and not value.endswith("s"))
 
 
 def _is_own_pastime(clause: Clause) -> bool:

@@ -54,6 +54,7 @@ _REWRITES = tuple(
         (r"\b(my \w+)s(?= name (is|was)\b)", r"\1's"),
         (r"\balot\b", "a lot"),
         (r"\baswell\b", "as well"),
+        (r"\bsales (person|man|woman)\b", r"sales\1"),
         (r"\bmy jobs (in|at)\b", r"my job is \1"),
         (r"\blet'?s\b", "let us"),
         (r"'re\b", " are"),

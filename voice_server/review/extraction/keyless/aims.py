@@ -34,12 +34,13 @@ _WORTH_A_GOAL = pattern(rf"""
     (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
     |(?:study|work|live|move|go) (?:abroad|overseas)
     |(?:study|work|live|move|return) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
+    |move to (?!(?:an?|the|my|another|next|that|this)\b)\w+$
     |(?:get|find) (?!the |such |th)(?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
     |(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
     |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at
       |feel (?:more )?confident)\b.*
     |(?:talk|communicate) (?:with|to) (?!you).+
-    |(?:start|open) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
+    |(?:start|open|own) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
 _TRIP = pattern(rf"""
     {LEARNER}
       (?:(?:am|are) (?:going|flying|travell?ing)

@@ -71,10 +71,11 @@ def _value(being: Being) -> str:
     if being.count == 1:
         phrase = with_article(phrase)
     elif being.count and describing:
+        number = next((word.casefold() for word in describing if stem(word).isdecimal()), "")
         is_singular = noun.casefold() == being.noun  # "Three brother."
         phrase = " ".join(
             [
-                describing[0].casefold(),
+                number,
                 *kept,
                 plural(being.noun) if is_singular else noun.casefold(),
             ]

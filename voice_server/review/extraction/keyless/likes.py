@@ -16,8 +16,9 @@ from voice_server.review.extraction.keyless.phrases import addition, trimmed
 LONGEST = 6  # Words.
 
 _LIST = pattern(r"""
-    (?<!\brock(?= and roll))(?<!\bfish(?= and chips))(?<!\br(?= and b\b)) (?:
-      (?:,|and|or|especially|such as|like|for example|including|mostly|mainly) )+""")
+    (?<!\brock(?= and roll))(?<!\bfish(?= and chips))
+      (?<!\br(?= and b\b)) (?:
+        (?:,|and|or|especially|esp|such as|like|for example|including|mostly|mainly) )+""")
 _NEEDLESS = pattern(r"""
     (?:
         (?:very much|so much|a lot|particularly|all|any|both|some|also|just|really|probably
@@ -32,29 +33,39 @@ _BARE_VERBS = word_set("""
     paint write travel ride take make collect knit sew drive see meet talk do spend visit climb
     enjoy""")
 _POINTS_ELSEWHERE = cue(r"""
-    it|its|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there|how|what
-    |when|where|why|ones?|mine|someone|kind of|something|anything|everything|nothing|is|are|am|was
-    |be|have|has|not|same|other|i|we|they|will|can|would|too""")
+    it|its|em|\w+days?|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there
+    |how|what|when|where|why|ones?$|one of|mine|someone|kind of|something|anything|everything
+    |nothing|is|are|am|was|be|have|has|not|same|other|i|we|they|will|can|would|too|(wo)?men$|guys$
+    |girls$|boys$|(watch|play|read|listen|cook|go)in""")
 _NO_TASTE = stems("""
     idea way thing stuff sound lot kind type sort bit life time day people place job work name
     answer question question lesson talk conversation much many good great nice know think say
     get go do make take see try keep help use spend play watch listen hear ask well
     thanks thank please etc favourite hobby own little course fun yes ok example like love
-    enjoy look care live atmosphere dude man bro buddy mean""")
+    enjoy look live atmosphere dude man bro buddy mean put first""")
 _HERE = stems(
     "atmosphere money phone city town area weather view color taste smell feeling show song "
     "book movie film series"
 )
 _LOOSE_STARTS = (
-    FUNCTION_WORDS | word_set("each more less besides then so every get getting")
+    FUNCTION_WORDS | word_set("each more less besides then so every get getting care")
 ) - word_set("the doing being")
 _TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|orange|pink|outdoors"
 _DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
 _ASIDE = pattern(r"""
-    [ ](?:with|without|for|near|after|before|during|while|from|as|about|around
+    [ ]
+      (?:with|without|for|near|after|before|during|while|from|as|about|around
       |to (?:get|keep|stay|make|cope|help|pass|kill)|(?:at|in|on) (?:my|the|a|home))\b""")
 # What follows these belongs to them, not to the list of likes.
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
+_FOR_DUTY = cue(r"""
+    for (work|a living|my job|school|class)|to (work|school)|at work|e-?mails?|reports?
+    |am \w+ing""")
+_ONE_OCCASION = cue(
+    r"last|yesterday|ago|today|tonight|tomorrow|one day|in the (sea|river)|went|was"
+)
+_LEISURE_ACTIVITY = pattern(r"(?:playing|collecting) (?!with\b).+")
+_DOING = word_set("watching listening going riding taking making")
 _CONSUMING = word_set("watching listening reading")
 _EVERYDAY = _CONSUMING | word_set(
     "walking traveling travelling cooking writing shopping taking doing going tv books"
@@ -93,22 +104,19 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
     """Doing something does not show a liking for it, unless it is only ever done for pleasure."""
     words = item.casefold().split()
     is_listed = not PASTIMES.isdisjoint(words)
-    if is_leisure(taste.clause):
-        return is_listed or bool(
-            cue(r"playing|watching|listening|reading|collecting|riding").match(item)
-        )
-    if cue(r"for (work|a living|my job|school|class)|to (work|school)|at work|am \w+ing").search(
-        taste.clause.text
-    ):
+    if _FOR_DUTY.search(taste.clause.whole) or len(words) > 4:
         return False
-    if words == ["reading"] and cue(r"usually|often|always|a lot|every \w+").search(
-        taste.clause.whole
-    ):
-        return True
-    is_chore = words[0] in _EVERYDAY and not (words[0] in _CONSUMING and stems(item) - _ANY_MEDIA)
-    return (words[0] == "collecting" and len(words) > 1) or (
-        is_listed and not is_chore and len(words) <= 4
+    if _LEISURE_ACTIVITY.fullmatch(item):
+        return is_listed or words[0] == "collecting" or is_leisure(taste.clause)
+    if is_leisure(taste.clause):
+        return words[0] in PASTIMES or (is_listed and words[0] in _DOING)
+    if words == ["reading"]:
+        return bool(cue(r"usually|often|always|a lot|books|every \w+").search(taste.clause.whole))
+    is_a_genre = words[0] in _CONSUMING and is_listed and bool(stems(item) - _ANY_MEDIA)
+    is_bare = (
+        set(words) <= PASTIMES | {"mountain", "rock", "ice", "scuba"} and words[0] not in _EVERYDAY
     )
+    return is_a_genre or (is_bare and not _ONE_OCCASION.search(taste.clause.sentence))
 
 
 def _pointed_at(taste: Taste) -> str:
@@ -143,6 +151,7 @@ def _item(part: str, *, is_infinitive: bool) -> str:
         if stems(text[: aside.start()]) - _NO_TASTE:
             text = text[: aside.start()]
             break
+    text = pattern(r"^do (?=\w)|^go (?=(?:\w+ )?\w+ing$)").sub("", text)
     words = text.split()
     if not words or len(words) > LONGEST or _POINTS_ELSEWHERE.search(text):
         return ""
@@ -152,9 +161,11 @@ def _item(part: str, *, is_infinitive: bool) -> str:
     is_verb = (
         first in _BARE_VERBS
         or has_object
-        or (is_infinitive and "v" in classes and first != "people")
+        or (is_infinitive and "v" in classes and first not in ("people", "mountain", "rock"))
     )
-    is_adjective = len(words) == 1 and classes and classes <= {"j", "r", "x"}
+    is_adjective = (
+        len(words) == 1 and first not in PASTIMES and classes and classes <= {"j", "r", "x"}
+    )
     is_loose = first in _LOOSE_STARTS or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
     if not stems(text) - _NO_TASTE or is_loose or (is_adjective and not cue(_TASTY).match(first)):
         return ""

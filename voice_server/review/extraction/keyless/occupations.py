@@ -13,6 +13,7 @@ from memory.verification.occupations import (
 )
 from memory.verification.sensitive import is_sensitive
 from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.tastes import is_leisure
 from memory.verification.text import cue, pattern
 from memory.verification.words import stems
 from voice_server.lesson.inflection import third_person
@@ -52,13 +53,15 @@ _DESCRIBED_TRADE = pattern(rf"""
           |guess|find|pick|look|relax|wish)\b)[a-z]+(?<!ed)(?<!ing))(?P<what> (?!it
         |that|not|my|to|home|you|a lot|at|in|on|with).+)""")
 _WITHOUT_A_JOB = pattern(
-    rf"{LEARNER}am {ADVERB}(?P<state>retired|unemployed|self-employed|in the (?:army|navy"
+    rf"{LEARNER}am {ADVERB}(?P<state>a stay[- ]at[- ]home \w+|retired|unemployed|self-employed"
+    rf"|in the (?:army|navy"
     rf"|marines|military|air force))\b"
 )
 _STUDIES = pattern(rf"""
     (?:{LEARNER}(?:(?:am|have been|started(?: to)?) {ADVERB})?(?:study|studying|major|majoring)\b
         (?: in\b| about)?
-      |my degree (?:is )?in|my (?:major|subject|speciali?ty) is {ADVERB}
+      |i am in (?:school|college) for|my degree (?:is )?in
+      |my (?:major|subject|speciali?ty) is {ADVERB}
       |.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
       |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)
         (?: degree)? in) ?
@@ -73,12 +76,13 @@ _STUDENT = pattern(rf"""
       (?P<what>(?:an? )?
         (?:
           (?!(?:not|of|old|so|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}
-        (?:student|freshman|sophomore|undergraduate|grader|schooler))
+        (?:student|freshman|sophomore|undergraduate|grader|schooler
+        |(?:junior|senior)(?= (?:at|in) )))
       (?![^ ])""")
 _ATTENDS = pattern(rf"""
     {LEARNER}
       (?:am {ADVERB}(?:an? (?:senior|junior) )?(?:in|at|attending|going to|studying (?:at|in))|go to
-      |attend|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?
+      |attend|started|study (?:\S+ ){{0,3}}(?:at|in)) (?:\S+ ){{0,4}}?
       (?P<stage>{_STAGE}|school)\b""")
 _STUDIES_AT = pattern(
     rf"{LEARNER}(?:am {ADVERB})?stud(?:y|ying) at (?P<where>(?-i:[A-Z])\S+(?: (?-i:[A-Z])\S+)*)"
@@ -94,7 +98,8 @@ def work(call: Call) -> Iterator[Proposal]:
     answers = {clause.prompt: clause for clause in reversed(call.clauses) if " " in clause.text}
     places = [(place, clause) for clause in clauses if (place := _place(clause))]
     places.sort(key=lambda each: not _EMPLOYER.search(each[0]))  # "At a bank" before "in Osaka".
-    posts = [post for clause in reversed(clauses) for post in _posts(clause, places)]
+    by_weight = sorted(reversed(clauses), key=lambda clause: not _is_plainly_the_job(clause))
+    posts = [post for clause in by_weight for post in _posts(clause, places)]
     trades = [
         (_trade(clause, is_first=answers.get(clause.prompt) == clause), clause)
         for clause in clauses
@@ -114,6 +119,12 @@ def work(call: Call) -> Iterator[Proposal]:
         for other, other_clause in beside[:1]:
             if not stems(other) - stems("works") <= stems(value):
                 yield addition("work", other, other_clause)
+
+
+def _is_plainly_the_job(clause: Clause) -> bool:
+    """Such a title outranks one that came up in passing, such as "I am coach at their club"."""
+    is_asked = ASKED_FOR_A_JOB.search(clause.prompt) or cue("your (job|work)").search(clause.prompt)
+    return bool(is_asked or cue(r"work\w*|job|now|became").search(clause.sentence))
 
 
 def _posts(clause: Clause, places: list[tuple[str, Clause]]) -> Iterator[tuple[str, Clause]]:
@@ -156,7 +167,7 @@ def _title(clause: Clause) -> str:
     is_aside = pattern(r"i (?!am |work|make|earn|got a job|have a job|started|serve).* as ").match(
         clause.text
     )
-    if is_figurative or is_aside:
+    if is_figurative or is_aside or (is_leisure(clause) and "work" not in clause.text):
         return ""
     if (last is None and not (is_explicit or is_answer)) or stems(said) <= stems(
         "full part time worker team group"
