@@ -2,10 +2,11 @@
 
     python bench/facts.py DATA [--split held-out] [--show]
 
-DATA holds nict-jle/ and personachat/. A call is a PersonaChat dialogue, or the opening chat and
-the role play of a NICT JLE interview, with no turn marked as acted. In facts_labels.jsonl,
-`stated` was model-labelled before the call was first run. `also_true` lists kept values that the
-labels did not cover and that were then judged true. Any other kept value counts as false.
+DATA holds nict-jle/ and personachat/. A call is one side of a PersonaChat dialogue, or the opening
+chat and the role play of a NICT JLE interview, with no turn marked as acted.
+In facts_labels.jsonl, `stated` was model-labelled before the call was first run.
+`also_true` lists kept values that those labels did not cover and that were then judged true. Any
+other kept value counts as false. Only the held-out split has that second judgement.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from memory.verification.words import gist
 from voice_server.review.extraction import keyless
 
 LABELS = Path(__file__).with_name("facts_labels.jsonl")
+SOURCES = ("nict-jle/interviews.jsonl", "nict-jle/levels.jsonl", "personachat/dialogues.jsonl")
 ENDED_AT = datetime(2027, 1, 4, 10, tzinfo=UTC)
 FACT_KINDS: tuple[Kind, ...] = ("like", "interest", "pet", "family", "work", "school", "goal")
 WRONG_KINDS: tuple[Kind, ...] = ("like", "pet", "family", "work", "school", "goal")
@@ -45,17 +47,25 @@ def read_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
+def _speaker(turn: dict) -> str:
+    return turn.get("speaker", "learner")
+
+
+def _is_in_the_call(turn: dict) -> bool:
+    """A role play is left out where the interviewer's side, which announces it, is missing."""
+    return turn.get("stage", 1) == 1 or (turn["activity"] == "role_play" and "speaker" in turn)
+
+
 def load(data: Path, split: str) -> Iterator[Labelled]:
-    sources = (data / "nict-jle/interviews.jsonl", data / "personachat/dialogues.jsonl")
-    calls = {str(call["id"]): call["turns"] for path in sources for call in read_lines(path)}
+    calls = {str(call["id"]): call["turns"] for name in SOURCES for call in read_lines(data / name)}
     for label in read_lines(LABELS):
         if label["split"] != split:
             continue
         raw = calls[label["call"]]
         turns = [
-            Turn(role="learner" if t["speaker"] == label["speaker"] else "tutor", text=t["text"])
+            Turn(role="learner" if _speaker(t) == label["speaker"] else "tutor", text=t["text"])
             for t in raw
-            if t["text"] and (t.get("stage", 1) == 1 or t["activity"] == "role_play")
+            if t["text"] and _is_in_the_call(t)
         ]
         stated = [
             Proposal(op="add", kind=kind, value=value, evidence=raw[turn]["text"])

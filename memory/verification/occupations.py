@@ -56,8 +56,8 @@ _WORKPLACE = cue(r"""
     |industry|(for|with|at) (?-i:[A-Z])\w+|boss""")
 _OFF_DUTY = pattern(rf"""
     .*\b
-      (?:interviews?|meeting|appointment|work\w* (out|on my)|club|favourite|hobby|student|study\w*|exam
-      |waiting for)\b
+      (?:interviews?|meeting|appointment|work\w* (out|on my)|club|favourite|hobby|student|study\w*
+      |exam|waiting for)\b
     |{LEARNER}(?:am )?
       (?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*
       |eat\w*|drink\w*|visit\w*|walk\w*|driv\w+ to|take|play\w*|watch\w*|know|meet\w*|talk\w*

@@ -10,7 +10,8 @@ DETERMINERS = word_set(
 )
 PREPOSITIONS = word_set("""
     of in on at to for from with by about as into near around over under after before during
-    toward towards against among upon per via through like than without since until between across""")
+    toward towards against among upon per via
+    through like than without since until between across""")
 PRONOUNS = word_set("i me we us you he him she it they them myself mine who which what")
 AUXILIARIES = word_set("am is are was were be been being do does did have has had having")
 CONJUNCTIONS = word_set("and or but so because if when while although though where how")
