@@ -57,13 +57,21 @@ async def test_the_python_example_holds_a_call(server, launch, recording):
     assert {f"You: {SAID}", REMEMBERED} <= set(program.lines)
 
 
-async def test_the_dart_package_passes_analysis(dart):
+def test_the_dart_package_passes_analysis(package):
     sdk = Path(shutil.which("dart")).resolve().parent.parent
     if (sdk / "conda-meta").exists() and not (sdk / "version").exists():
         pytest.skip("this conda build of Dart lacks the `version` file that its analyser reads")
-    program = await dart("analyze")
+
+    subprocess.run([*DART, "analyze"], cwd=package, check=True)
+
+
+async def test_the_dart_program_in_the_guide_holds_a_call(server, dart, package, recording):
+    guide = (EXAMPLES.parent / "docs/clients.md").read_text()
+    (package / "bin/guide.dart").write_text(guide.split("```dart")[1].split("```")[0])
+    program = await dart("run", "bin/guide.dart", server.url, (await server.learner()).token)
 
     assert await program.finish() == 0, program.output
+    assert "a dog named Bruno" in program.lines[-1]
 
 
 @pytest.mark.parametrize("options", [[], ["--push-to-talk"]], ids=["open", "push-to-talk"])
@@ -101,7 +109,7 @@ async def test_the_dart_client_queues_reports_playback_and_interrupts(environmen
     engines.speech_s_per_character = 0.2
     engines.reply = "Good try. The past of go is went. Can you spell it?"
     async with running(reviews=False) as server:
-        server.node.gateway._places._at_once = 1
+        server.node.gateway._places._at_once = 1  # Only embedded engines have a queue.
         learner = await server.learner()
         command = ("run", "bin/interrupt.dart", learner.token)
         async with server.client.call((await server.learner()).token):
