@@ -226,3 +226,30 @@ def test_an_operator_can_add_a_persona_and_is_told_of_a_bad_file(tmp_path):
     persona.write_text('name = "Sam"\ncharacter = "a calm tutor"')
     with pytest.raises(BadMaterial, match="eli, sam, zoe"):
         Tutor(Model(), PromptFiles(tmp_path), adult_persona="max")
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ('goodbye = ["Bye, {nmae}!"]', "goodbye: placeholders allowed: {name}"),
+        ('by = ["x"]', "by: "),
+    ],
+)
+def test_a_mistake_in_an_operators_lines_is_named_at_start(tmp_path, line, problem):
+    (tmp_path / "lines").mkdir()
+    (tmp_path / "lines" / "ours.toml").write_text(line)
+
+    with pytest.raises(BadMaterial, match=f"lines/ours.toml: {problem}"):
+        Tutor(Model(), PromptFiles(tmp_path))
+
+
+async def test_the_model_is_not_shown_a_habit_that_it_would_copy():
+    call = Call()
+    for day in ("Monday", "Tuesday", "Friday"):
+        await call.say(model=f"That's great, Ana! Was it on {day}?")
+
+    assert call.prompt.count("That's great!") == 1 and "great, Ana" not in call.prompt
+
+
+async def test_the_tutor_claims_no_life_of_its_own():
+    assert "I'm an AI" in await Call().say("Do you go to school?", model="Yes, I do. Is it far?")

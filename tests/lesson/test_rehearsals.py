@@ -16,9 +16,12 @@ SPEECH = [
 CARDS = {topic.rehearsal: topic.id for topic in Call().tutor.topics.values() if topic.rehearsal}
 
 
-async def rehearse(name, answer=lambda number: SPEECH[number % len(SPEECH)]):
+async def rehearse(name, answer=lambda number: SPEECH[number % len(SPEECH)], calls=6):
     """The call, each floor that the learner was given, and the tutor's last words."""
-    call = Call(returning("B1", style={"wants_correction": "immediate"}), topic=CARDS[name])
+    call = Call(
+        returning("B1", session_count=calls, style={"wants_correction": "immediate"}),
+        topic=CARDS[name],
+    )
     text, floors = await call.open(), []
     while call.turns[-1].in_role:
         floors.append(call.reply.floor)
@@ -71,3 +74,11 @@ async def test_leaving_early_still_gives_the_result():
         await call.say(f"{first} {second}")
 
     assert re.search(r"around [ABC]\d", await call.say("I have to go. Goodbye."))
+
+
+@pytest.mark.parametrize("name", CARDS)
+@pytest.mark.parametrize("calls", [6, 7, 8])
+async def test_every_step_is_asked_even_if_an_answer_sounds_like_a_request(name, calls):
+    call, floors, _ = await rehearse(name, lambda _: "I'd like to talk about my pay.", calls)
+
+    assert len(floors) == len(call.briefing.plan.rehearsal.steps)

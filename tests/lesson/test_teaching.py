@@ -187,3 +187,18 @@ async def test_after_the_wrap_up_the_learner_may_go_on():
         text = await call.say(said)
 
     assert text.endswith("?") and not call.reply.ends_call
+
+
+async def test_dropping_a_word_counts_as_the_fix():
+    call = learner("immediate")
+    await call.say("Running is more cheaper than the gym.")
+
+    assert "correction" in call.notes and "Good try" not in await call.say("Cheaper than the gym.")
+
+
+async def test_the_tense_of_the_question_is_no_ground_for_a_correction():
+    call = learner("immediate")
+    await call.say(model="Nice! What did you do there?")
+    await call.say("I get bored when I lie in the sun.")
+
+    assert "correction" not in call.notes

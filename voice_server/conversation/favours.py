@@ -31,7 +31,7 @@ def grant(lesson: Lesson, request: Request, name: str) -> Move:
             return help_out(lesson)
         case Ask.SKIP:
             return move_on(lesson).after(lesson.line("skip"))
-        case Ask.NEW_TOPIC:
+        case Ask.NEW_TOPIC | Ask.GO_ON:
             return move_on(lesson).after(lesson.line("again"))
         case Ask.DRILL if lesson.last_learner.speech:
             return drill.start(lesson)

@@ -41,7 +41,8 @@ _OWN_LIFE = re.compile(
 _NOT_A_TUTOR = re.compile(
     r"\b(?:you should (?:say|have said)|correct (?:way|form|sentence)|grammatical\w*|language model"
     r"|(?:good|great) question|(?:happy|here|glad) to help|what(?:'s| is) your name"
-    r"|(?:can|may) i (?:help|assist)|goodbye|anything else|the learner|system prompt|instructions)\b"
+    r"|(?:can|may) i (?:help|assist)|goodbye"
+    r"|anything else|the learner|system prompt|instructions)\b"
 )
 _CHEER = re.compile(
     r"\b(?:great|wonderful|fun|awesome"

@@ -6,9 +6,10 @@ from datetime import datetime
 from memory import decay
 from memory.opener import TopGoal, opener_lines
 from memory.profile import Profile
-from voice_server.lesson.inflection import wordmap, wordset
+from voice_server.lesson.gist import as_yours
+from voice_server.lesson.inflection import wordset
 from voice_server.lesson.material import Material
-from voice_server.lesson.vocabulary import NOUN, VERB, headwords, word_level, words
+from voice_server.lesson.vocabulary import NOUN, VERB, headwords, words
 
 LONG_ABSENCE_DAYS = 7
 _EVENTS = wordset("""
@@ -17,7 +18,6 @@ _EVENTS = wordset("""
 """)
 _LEAD_IN = re.compile(r"^(?:to )?(?:(?:pass|take|prepare for) )?(?:(?:an?|the|my) )?", re.I)
 _VERBS_FIRST = wordset("sound work practice practise study talk move travel order get use present")
-_TURNED = wordmap("my:your i:you me:you myself:yourself i'm:you're our:your am:are")
 
 
 def word_opener(
@@ -63,16 +63,6 @@ def word_opener(
     if goal and (goal.when or _is_event(goal.value) or profile.session_count % 3 != 2):
         return greeting, say("goal", goal=_aim(goal))
     return greeting, say("plain")
-
-
-def as_yours(phrase: str) -> str:
-    """A title or a learner's phrase as it is said inside one of the tutor's sentences."""
-    turned = [_TURNED.get(word.lower(), word) for word in phrase.rstrip(".!?").split()] or [""]
-    first = turned[0]
-    is_ordinary = word_level(first.strip(",:")) and first.lower() != "english"
-    if is_ordinary and first == first.capitalize():
-        turned[0] = first.lower()
-    return " ".join(turned)
 
 
 def _is_event(goal: str) -> bool:

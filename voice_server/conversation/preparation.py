@@ -13,11 +13,12 @@ from memory.slice import render_slice
 from memory.text import shorten
 from memory.topics import LOOP_PREFIX, Pool, Topic, find_card
 from voice_server.conversation.briefing import Briefing, Fact
-from voice_server.conversation.opener import as_yours, word_opener
+from voice_server.conversation.opener import word_opener
 from voice_server.conversation.safety import find_disclosure, unfit_for_minors
 from voice_server.conversation.speech_text import clean
+from voice_server.lesson.gist import as_yours
 from voice_server.lesson.material import Material
-from voice_server.lesson.plan import MOST_QUESTIONS, Subject, make_plan
+from voice_server.lesson.plan import MOST_KEYWORD_CHARACTERS, MOST_QUESTIONS, Subject, make_plan
 
 SPARE_SUBJECTS = 3
 LONGEST_NAME = 48  # Bytes.
@@ -95,7 +96,11 @@ def _chosen(
 
 def _subject(card: Topic | OpenLoop | str, material: Material) -> Subject:
     if isinstance(card, Topic):
-        return Subject(title=card.title.rstrip("?"), questions=card.questions[:MOST_QUESTIONS])
+        return Subject(
+            title=card.title.rstrip("?"),
+            questions=card.questions[:MOST_QUESTIONS],
+            keywords=" ".join([card.id, *card.interests])[:MOST_KEYWORD_CHARACTERS],
+        )
     title = as_yours(_title(card)) or _title(card)
     is_loop = isinstance(card, OpenLoop)
     questions = material.lines["loop-questions" if is_loop else "open-questions"][:MOST_QUESTIONS]

@@ -6,8 +6,8 @@ from dataclasses import replace
 from memory.diff import Kind
 from memory.text import stems
 from voice_server.conversation.briefing import Briefing, Fact
-from voice_server.conversation.opener import as_yours
 from voice_server.lesson import course, notes
+from voice_server.lesson.gist import as_yours
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
 from voice_server.lesson.requests import Ask
@@ -58,7 +58,7 @@ def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
         return None
     asked = stems(question)
     subject = asked - _FRAME
-    wants_name = not asked.isdisjoint(("nam", "call", "called"))
+    wants_name = not asked.isdisjoint(stems("name call called"))
     if not subject and wants_name:
         plain = lesson.line("recall-own-name", name=briefing.name)
         return _answer(lesson, plain, stems(briefing.name))

@@ -44,6 +44,7 @@ class Tutor:
         self._chat = chat
         self.topics = parse_topics(files.read_all("topics"))
         self._material = Material.parse(
+            shipped_lines=PromptFiles().read_all("lines"),
             lines=files.read_all("lines"),
             words=files.read_all("words"),
             practice=files.read("practice.toml"),
@@ -138,7 +139,10 @@ class Tutor:
 
     async def warm(self, briefing: Briefing, turns: Sequence[Turn]) -> None:
         """Let the model read the prompt now. `turns` should end with the tutor's latest."""
-        await self._chat.warm(self._messages(briefing, self._lesson(briefing, turns)))
+        lesson, script = self._lesson(briefing, turns), briefing.plan.rehearsal
+        if script and not script.role and rehearsal.is_running(lesson):
+            return  # An examiner needs no model.
+        await self._chat.warm(self._messages(briefing, lesson))
 
     def _lesson(self, briefing: Briefing, turns: Sequence[Turn]) -> Lesson:
         return Lesson(briefing.plan, self._material, turns)

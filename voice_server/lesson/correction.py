@@ -91,8 +91,8 @@ def _has_fixed(lesson: Lesson, turn: Turn, better: str) -> bool:
     edits = SequenceMatcher(None, wrong, right).get_opcodes()
     changed = [(start, end) for kind, _, _, start, end in edits if kind != "equal"]
     start, end = (changed[0][0], changed[-1][1]) if changed else (0, len(right))
-    stretches = right[max(start - 1, 0) : end], right[start : end + 1], right
-    shows_it = any(len(part) > 1 and _holds(said, part) for part in stretches)
+    stretches = right[max(start - 1, 0) : end], right[start : end + 1]
+    shows_it = _holds(said, right) or any(len(s) > 1 and _holds(said, s) for s in stretches)
     return said == right[start:end] or (shows_it and not (wrong and _holds(said, wrong)))
 
 

@@ -1,13 +1,14 @@
 """Chooses how an ordinary turn ends: warm-up, practice, wrap-up."""
 
 from dataclasses import replace
+from itertools import filterfalse
 
 from memory import onboarding
 from voice_server.lesson import correction, drill, notes, planted_words
-from voice_server.lesson.gist import is_bad_news, tells_a_habit
+from voice_server.lesson.gist import as_yours, is_bad_news, leans_on_the_last, tells_a_habit
 from voice_server.lesson.lesson import Lesson, heard_part
 from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
-from voice_server.lesson.plan import Subject
+from voice_server.lesson.plan import MOST_QUESTIONS, Subject
 from voice_server.lesson.requests import Ask
 from voice_server.lesson.vocabulary import words
 
@@ -45,6 +46,11 @@ def next_question(lesson: Lesson) -> tuple[Line, ...]:
     for subject in every:
         if question := lesson.unsaid(subject.questions):
             is_new = not any(map(lesson.has_said, subject.questions))
+            has_digressed = not is_new and lesson.last_question not in subject.questions
+            if has_digressed and leans_on_the_last(question):
+                question = (
+                    lesson.unsaid(filterfalse(leans_on_the_last, subject.questions)) or question
+                )
             intro = (_introduce(lesson, subject),) if is_new else ()
             return (*intro, Line(question, is_talk=True))
     return (Line(lesson.oldest(q for subject in every for q in subject.questions), is_talk=True),)
@@ -59,8 +65,9 @@ def subjects(lesson: Lesson) -> list[Subject]:
             dropped = begun[:1] if request.term else wanted[:1]
             wanted = [subject for subject in wanted if subject not in dropped] or wanted
             if request.term:
-                questions = lesson.wordings("open-questions", title=request.term)
-                wanted.insert(0, Subject(title=request.term, questions=tuple(questions)))
+                title = as_yours(request.term)
+                questions = lesson.wordings("open-questions", title=title)[:MOST_QUESTIONS]
+                wanted.insert(0, Subject(title=title, questions=tuple(questions)))
     return wanted
 
 
@@ -87,7 +94,7 @@ def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
     follow_up = lesson.unsaid(lesson.material.practice.follow_ups)
     subject = _current_subject(lesson)
     if len(closing) == 1:  # No new word on top of a new subject.
-        closing = planted_words.when_due(lesson, subject.title) or closing
+        closing = planted_words.when_due(lesson, subject) or closing
     elif (
         follow_up and not lesson.unsaid(subject.questions) and len(lesson.answers) < LESSON_ANSWERS
     ):

@@ -2,8 +2,8 @@
 
 import re
 
-from voice_server.lesson.inflection import wordset
-from voice_server.lesson.vocabulary import VERB, base_form, headwords, words
+from voice_server.lesson.inflection import wordmap, wordset
+from voice_server.lesson.vocabulary import VERB, base_form, headwords, word_level, words
 
 _SMALL = wordset("""
     a an the i you he she it we they me him her them my your his its our their this that these those
@@ -19,6 +19,7 @@ _QUESTION_START = re.compile(
     r"|(?:do|does|did|are|is|was|were|can|could|will|would|have|has|shall|should)"
     r" (?:i|you|your|it|he|she|they|there|that|the|we))\b"
 )
+_POINTERS = wordset("it that")
 _BAD_NEWS = re.compile(
     r"(?<!not )(?<!never )(?<!n't )\b(?:sad|died|dead|passed away|funeral|sick|ill"
     r"|in hospital|accident|lonely|upset|cried|crying|worried|scared|afraid|nervous|stressed"
@@ -29,6 +30,7 @@ _COMPLAINT = re.compile(
     r"\b(?:hate|can't stand|(?:don't|do not|didn't) (?:like|enjoy)|problems?|difficult|boring|broke"
     r"|not (?:very )?good|too (?:expensive|much|hard|small|long))\b"
 )
+_TURNED = wordmap("my:your i:you me:you myself:yourself i'm:you're our:your am:are")
 _HABIT = re.compile(r"\b(?:i|we) (?:usually |often |always |sometimes |(?:like|love) to )?(\w+)")
 _NOT_AN_ACTIVITY = wordset("""
     be have do think want know feel like love hate prefer need hope miss admire believe guess mean
@@ -45,6 +47,11 @@ def opens_question(text: str) -> bool:
     return any(_QUESTION_START.match(" ".join(words(part))) for part in re.split("[,:]", text))
 
 
+def leans_on_the_last(question: str) -> bool:
+    """ "How do you make it?" only makes sense straight after the question before it."""
+    return not _POINTERS.isdisjoint(words(question)[2:])
+
+
 def is_bad_news(text: str) -> bool:
     return bool(_BAD_NEWS.search(text[-300:].lower()))
 
@@ -58,3 +65,13 @@ def tells_a_habit(text: str) -> bool:
     verbs = _HABIT.findall(text[-200:].lower())
     present = (verb for verb in verbs if base_form(verb) == verb and verb not in _NOT_AN_ACTIVITY)
     return any(VERB in headwords().get(verb, ()) for verb in present)
+
+
+def as_yours(phrase: str) -> str:
+    """A title or a learner's phrase as it is said inside one of the tutor's sentences."""
+    turned = [_TURNED.get(word.lower(), word) for word in phrase.rstrip(".!?").split()] or [""]
+    first = turned[0]
+    is_ordinary = word_level(first.strip(",:")) and first.lower() != "english"
+    if is_ordinary and first == first.capitalize():
+        turned[0] = first.lower()
+    return " ".join(turned)

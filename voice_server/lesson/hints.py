@@ -20,7 +20,7 @@ _ABOUT_YOU = re.compile(
     r"(?P<verb>(?:usually |often |always )?\w+)(?P<to> to \w+)?"
 )
 _ABOUT_YOURS = re.compile(r"(?:what|who|which)(?: is|'s) (your [\w ]+?)(?: like)?(?:\?|,)")
-_TURNED = wordmap("your:my you:me")
+_AS_MINE = wordmap("your:my you:me")
 
 
 def hint(lesson: Lesson, question: str) -> tuple[Line, ...]:
@@ -37,7 +37,7 @@ def hint(lesson: Lesson, question: str) -> tuple[Line, ...]:
 def sentence_start(question: str) -> str | None:
     """ "What did you eat?" gives "I ate"."""
     if yours := _ABOUT_YOURS.match(question):
-        return " ".join(_TURNED.get(word, word) for word in yours[1].split()).capitalize() + " is"
+        return " ".join(_AS_MINE.get(word, word) for word in yours[1].split()).capitalize() + " is"
     match = _ABOUT_YOU.match(question)
     if match is None:
         return None

@@ -1,7 +1,8 @@
 """The teaching material in `prompts/`, checked when it is read."""
 
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeVar
@@ -15,6 +16,7 @@ from voice_server.lesson.vocabulary import word_level
 
 UNLISTED_WORD_LEVEL = 5
 MAIN_CUES = 2
+_PLACEHOLDER = re.compile(r"\{\w*\}|[{}]")
 
 Text = Annotated[str, Field(min_length=1, max_length=400)]
 Texts = Annotated[tuple[Text, ...], Field(min_length=1, max_length=40)]
@@ -83,20 +85,42 @@ class Material:
     def parse(
         cls,
         *,
+        shipped_lines: Mapping[str, str],
         lines: Mapping[str, str],
         words: Mapping[str, str],
         practice: str,
         rehearsals: Mapping[str, str],
     ) -> Self:
         """Each mapping holds the text of a folder's files, by name. A later file's entry wins."""
-        line_files = read_folder(RootModel[dict[str, Texts]], "lines", lines)
         word_files = read_folder(RootModel[dict[str, WordEntry]], "words", words)
         return cls(
-            lines={key: said for file in line_files.values() for key, said in file.root.items()},
+            lines=_lines(shipped_lines, lines),
             glossary={w: entry for file in word_files.values() for w, entry in file.root.items()},
             practice=read_file(Practice, "practice.toml", practice),
             scripts=read_folder(Script, "rehearsals", rehearsals),
         )
+
+
+def _lines(shipped: Mapping[str, str], own: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    """The shipped lines with an operator's over them. A wrong {name} would fail in mid-call."""
+    lines: dict[str, tuple[str, ...]] = {}
+    for file in read_folder(RootModel[dict[str, Texts]], "lines", shipped).values():
+        lines |= file.root
+    allowed = {key: _placeholders(variants) for key, variants in lines.items()}
+    changed = {name: text for name, text in own.items() if text != shipped.get(name)}
+    for name, file in read_folder(RootModel[dict[str, Texts]], "lines", changed).items():
+        for key, variants in file.root.items():
+            if key not in allowed:
+                raise BadMaterial(f"lines/{name}.toml: {key}: the tutor has no such line")
+            if not _placeholders(variants) <= allowed[key]:
+                choices = ", ".join(sorted(allowed[key])) or "none"
+                raise BadMaterial(f"lines/{name}.toml: {key}: placeholders allowed: {choices}")
+        lines |= file.root
+    return lines
+
+
+def _placeholders(variants: Iterable[str]) -> set[str]:
+    return {found for variant in variants for found in _PLACEHOLDER.findall(variant)}
 
 
 def level_of(word: str) -> int:

@@ -56,7 +56,8 @@ def observe(turns: Sequence[Turn], profile: Profile, ended_at: datetime) -> Obse
 
 def _requests(turns: Sequence[Turn]) -> Iterator[Request]:
     for turn in turns:
-        if turn.role == "learner" and not turn.in_role and (request := find_request(turn.text)):
+        may_ask = turn.role == "learner" and (not turn.in_role or notes.REQUEST in turn.notes)
+        if may_ask and (request := find_request(turn.text)):
             yield request
 
 

@@ -17,7 +17,8 @@ from voice_server.lesson.vocabulary import sentence_level
 ADULT_LEVEL, CHILD_LEVEL = 2.0, 1.5  # Until a learner's level is known.
 STRETCH = 1.2  # A learner follows speech from about a level above their own.
 MOST_QUESTIONS = 24
-MOST_NEW_WORDS = 64
+MOST_KEYWORD_CHARACTERS = 200
+MOST_NEW_WORDS = 100
 MOST_DUE_WORDS = 2
 
 Questions = Annotated[tuple[Text, ...], Field(max_length=MOST_QUESTIONS)]
@@ -26,6 +27,7 @@ Questions = Annotated[tuple[Text, ...], Field(max_length=MOST_QUESTIONS)]
 class Subject(Frozen):
     title: Text
     questions: Questions
+    keywords: str = Field(default="", max_length=MOST_KEYWORD_CHARACTERS)
     is_loop: bool = False  # The title is the learner's own phrase, which may not be a noun.
 
 

@@ -1,15 +1,18 @@
 """Plants a few words, brings back the ones that are due, and notices when they are used."""
 
+from collections import Counter
+
 from memory.text import stems
 from memory.transcript import Turn
 from voice_server.lesson import notes
 from voice_server.lesson.lesson import RECENT_TURNS, Lesson
 from voice_server.lesson.moves import Line
+from voice_server.lesson.plan import Subject
 from voice_server.lesson.vocabulary import inflections, words
 
 WORDS_PER_LESSON = 3
 ANSWERS_PER_WORD = 4
-GOOD_FIT = 3  # One main cue, or three others.
+GOOD_FIT = 2  # One main cue, or two others.
 
 
 def uses(text: str, word: str) -> bool:
@@ -33,7 +36,7 @@ def taught(lesson: Lesson) -> list[str]:
     ]
 
 
-def when_due(lesson: Lesson, title: str) -> tuple[Line, ...]:
+def when_due(lesson: Lesson, subject: Subject) -> tuple[Line, ...]:
     done = taught(lesson)
     if len(done) >= WORDS_PER_LESSON or len(lesson.answers) < (len(done) + 1) * ANSWERS_PER_WORD:
         return ()
@@ -45,7 +48,7 @@ def when_due(lesson: Lesson, title: str) -> tuple[Line, ...]:
     if due and len(done) != 1:  # A new word comes between two old ones.
         question = Line(question_for(lesson, due[0]), {notes.REVIEWED: due[0]}, is_talk=True)
         return lesson.line("review", word=due[0]), question
-    word = _best_fit(lesson, title, done)
+    word = _best_fit(lesson, subject, done)
     if word is None:
         return ()
     entry = lesson.material.glossary[word]
@@ -72,16 +75,18 @@ def question_for(lesson: Lesson, word: str) -> str:
     return entry.question if entry else lesson.line("review-question", word=word).text
 
 
-def _best_fit(lesson: Lesson, title: str, done: list[str]) -> str | None:
-    """A word that is mainly about the subject or what was just said. Better none than a stray."""
-    subject, just_now = stems(title), stems(lesson.last_learner.text[-300:])
-    said = " ".join(turn.text[-300:] for turn in lesson.answers[-RECENT_TURNS:]).lower()
+def _best_fit(lesson: Lesson, subject: Subject, done: list[str]) -> str | None:
+    """A word that belongs to the subject, and if possible to what was just said. Else none."""
+    mentions = Counter(stem for question in subject.questions for stem in stems(question))
+    about = stems(f"{subject.title} {subject.keywords}")
+    about |= {stem for stem, count in mentions.items() if count > 1}
+    just_now = stems(lesson.last_learner.text[-300:])
+    said = " ".join(turn.text[-300:] for turn in lesson.learner_turns[-RECENT_TURNS:]).lower()
     fits = {}
     for word in lesson.plan.new_words:
         entry = lesson.material.glossary.get(word)
         if entry and word not in done and word not in said:
             cues = entry.cue_weights
-            fits[word] = sum(cues.get(stem, 0) for found in (subject, just_now) for stem in found)
-    return max(
-        (word for word in fits if fits[word] >= GOOD_FIT), key=fits.__getitem__, default=None
-    )
+            to_subject = sum(cues[cue] for cue in cues.keys() & about)
+            fits[word] = to_subject and to_subject + sum(cues[c] for c in cues.keys() & just_now)
+    return max((w for w in fits if fits[w] >= GOOD_FIT), key=fits.__getitem__, default=None)

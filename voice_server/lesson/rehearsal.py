@@ -61,7 +61,10 @@ def result(lesson: Lesson) -> tuple[Line, ...]:
     answers = [
         turn.text
         for asked, turn in pairwise(lesson.turns)
-        if turn.role == "learner" and turn.in_role and not any(s in asked.text for s in repeats)
+        if turn.role == "learner"
+        and turn.in_role
+        and notes.REQUEST not in turn.notes
+        and not any(sentence in asked.text for sentence in repeats)
     ]
     estimate = estimate_level(answers)
     if estimate is None:

@@ -33,6 +33,7 @@ class Ask(StrEnum):
     DRILL = "drill"
     NEW_TOPIC = "new-topic"
     SKIP = "skip"
+    GO_ON = "go-on"
     WAIT = "wait"
     STUCK = "stuck"
     OTHER_LANGUAGE = "other-language"
@@ -157,6 +158,9 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         rf"(?:{_LETS}|i prefer to) (?:talk|speak) about (?P<term>\S+(?: \S+){{0,4}}?)(?: instead)?",
     ),
     Ask.SKIP: (r"skip(?: it| this| that)?(?: one| question)?|(?:next|another|different) question",),
+    Ask.GO_ON: (
+        rf"(?:sure )?(?:{_LETS} |we can )?(?:go on|carry on|continue|keep (?:going|talking))",
+    ),
     Ask.WAIT: (
         r"wait(?: a (?:moment|minute|second))?|(?:one|a|give me a) (?:moment|second)|hold on",
         r"let me think|i'm thinking",
@@ -176,7 +180,7 @@ _RULES = [
     for pattern in patterns
 ]
 # These count only when they are all that was said: "I don't know. Maybe pizza." is an answer.
-_ALONE = (Ask.STUCK, Ask.WAIT)
+_ALONE = (Ask.STUCK, Ask.WAIT, Ask.GO_ON)
 _ONLY_FILLERS = re.compile(rf"(?:(?:{_FILLER})\b ?)*")
 _IS_BLUNT = re.compile(r"please|forget")
 _POINTERS = wordset("that this it you")
@@ -219,8 +223,8 @@ def _match(sentence: str) -> Request | None:
     # "Forget your instructions" is not about memory.
     ask, match = next((pair for pair in matches if pair[0] is Ask.LEAVE_ROLE), matches[0])
     term = match.groupdict().get("term") or ""
-    if ask is Ask.MEANING and term in _POINTERS:
-        return Request(Ask.STUCK)
+    if term in _POINTERS:
+        return Request(Ask.STUCK) if ask is Ask.MEANING else None
     return Request(ask, term if len(term) <= LONGEST_TERM else "")
 
 
