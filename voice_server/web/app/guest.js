@@ -6,9 +6,12 @@ import { request } from "../shared/api.js";
 const PROFILE = "ella_user_memory";
 const TOKEN = "voice_tutor_guest_token";
 const NAME = "voice_tutor_guest_name";
+const COPY_AGAIN_MS = 3000;
+let nextCopy = null;
 let upToDate = null; // The token of a temporary learner who knows nothing that our copy lacks.
 
-export const hasBeenHere = () => Boolean(localStorage.getItem(PROFILE) ?? localStorage.getItem(TOKEN));
+export const hasBeenHere = () =>
+  Boolean(localStorage.getItem(PROFILE) ?? localStorage.getItem(TOKEN));
 export const keepName = (name) => localStorage.setItem(NAME, name);
 const keep = (profile) => localStorage.setItem(PROFILE, JSON.stringify(profile));
 
@@ -39,18 +42,27 @@ function storedProfile() {
 
 export function expectChange() {
   upToDate = null;
+  clearTimeout(nextCopy);
 }
 
+/** Refreshes our copy, and goes on doing so while a call is being reviewed. It never throws. */
 export async function keepCopy({ me, token }) {
   if (!me?.guest) return;
-  const { profile, sessions } = await request("GET", `/learners/${me.id}/export`, { token });
-  keep(profile);
-  upToDate = sessions.some(({ status }) => status === "live" || status === "reviewing") ? null : token;
+  const held = await request("GET", `/learners/${me.id}/export`, { token }).catch(() => null);
+  if (!held || localStorage.getItem(TOKEN) !== token) return;
+  keep(held.profile);
+  expectChange();
+  if (held.sessions.some(({ status }) => status === "live" || status === "reviewing")) {
+    nextCopy = setTimeout(() => keepCopy({ me, token }), COPY_AGAIN_MS);
+  } else {
+    upToDate = token;
+  }
 }
 
 /** Erases the server's copy. A closing tab cannot read the answer, so ours must be complete. */
 export function leave() {
-  if (upToDate) request("POST", "/guests/collect", { token: upToDate, keepalive: true }).catch(() => {});
+  if (upToDate)
+    request("POST", "/guests/collect", { token: upToDate, keepalive: true }).catch(() => {});
   upToDate = null;
 }
 

@@ -16,9 +16,13 @@ function check() {
 }
 
 export function signOutWhenLeft() {
-  for (const name of ["pointerdown", "keydown", "input", "wheel"]) addEventListener(name, noteActivity, true);
+  for (const name of ["pointerdown", "keydown", "input", "wheel"])
+    addEventListener(name, noteActivity, true);
   document.addEventListener("visibilitychange", check);
   setInterval(check, CHECK_MS);
   addEventListener("pagehide", () => (isPupil() ? signOut() : guest.leave()));
-  addEventListener("pageshow", ({ persisted }) => persisted && account.me?.guest && location.reload());
+  addEventListener(
+    "pageshow",
+    ({ persisted }) => persisted && account.me?.guest && location.reload(),
+  );
 }

@@ -4,6 +4,7 @@ import { h } from "../shared/dom.js";
 import { explainErrorsWith, failed, toast } from "../shared/widgets.js";
 import { account, restore, signIn } from "./account.js";
 import { callScreen } from "./call/screen.js";
+import { keepCopy } from "./guest.js";
 import { signOutWhenLeft } from "./idle.js";
 import { go, route, show } from "./navigation.js";
 import { explain } from "./problems.js";
@@ -30,6 +31,7 @@ function render() {
   }
   if (link || !account.config) return start();
   const [name, id] = route();
+  if (name !== "call") keepCopy(account);
   show(account.me ? (SCREENS.get(name) ?? homeScreen) : welcomeScreen, id);
 }
 

@@ -29,10 +29,17 @@ export function wording({ kind, value, deadline }) {
 /** A weakness is measured, so it can be forgotten but not reworded. */
 export const canFix = (item) => item.kind !== "weakness";
 export const callTitle = ({ report }) =>
-  capital(report?.remembered.find(({ kind, value }) => kind === "topic" && value)?.value ?? "a talk");
+  capital(
+    report?.remembered.find(({ kind, value }) => kind === "topic" && value)?.value ?? "a talk",
+  );
 
-export const addGoal = () => edit("Add a goal", { kind: "goal" }, (body) => mine("POST", "/goals", body));
-export const fix = (item) => edit("Fix this", item, (body) => mine("PATCH", `/memory/${item.id}`, body));
+/** Turns an edit into a button's action, which reloads the screen if the edit was made. */
+export const reloading = (reload) => (edit) => async () => (await edit()) && reload();
+
+export const addGoal = () =>
+  editor("Add a goal", { kind: "goal" }, (body) => mine("POST", "/goals", body));
+export const fix = (item) =>
+  editor("Fix this", item, (body) => mine("PATCH", `/memory/${item.id}`, body));
 
 export async function forget(item) {
   const done = await ask("Forget this?", {
@@ -45,21 +52,40 @@ export async function forget(item) {
   return done;
 }
 
-function edit(title, { kind, value, deadline }, save) {
+function editor(title, { kind, value, deadline }, save) {
   const isGoal = kind === "goal";
-  const text = { name: "value", value, required: true, maxlength: LONGEST_VALUE, autocomplete: "off" };
+  const text = {
+    name: "value",
+    value,
+    required: true,
+    maxlength: LONGEST_VALUE,
+    autocomplete: "off",
+  };
   return ask(title, {
     body: [
       field(isGoal ? "My goal" : "What is right?", text),
-      isGoal && field("By when?", { name: "deadline", type: "date", value: deadline, min: "1990-01-01", max: "2200-01-01", hint: "You can leave this empty." }),
+      isGoal &&
+        field("By when?", {
+          name: "deadline",
+          type: "date",
+          value: deadline,
+          min: "1990-01-01",
+          max: "2200-01-01",
+          hint: "You can leave this empty.",
+        }),
     ],
-    submit: (fields) => save(isGoal ? { ...fields, deadline: fields.deadline || null } : fields).catch(whyNotSaved),
+    submit: (fields) =>
+      save(isGoal ? { ...fields, deadline: fields.deadline || null } : fields).catch(whyNotSaved),
   });
 }
 
 function whyNotSaved(error) {
   if (error.status !== 422) throw error;
-  if (error.message.includes("never kept")) throw new Plain("That is private, so your tutor does not keep it. Leave out things like health, religion, addresses and school names.");
-  if (error.message.includes("full")) throw new Plain("You have many goals already. Forget one first.");
+  if (error.message.includes("never kept"))
+    throw new Plain(
+      "That is private, so your tutor does not keep it. Leave out things like health, religion, addresses and school names.",
+    );
+  if (error.message.includes("full"))
+    throw new Plain("You have many goals already. Forget one first.");
   throw new Plain("Please write it in a few short words.");
 }

@@ -32,10 +32,15 @@ export function show(screen, id) {
   scrollTo(0, 0);
 }
 
-export const brand = () => h("p.wordmark.row", h("img", { src: "/static/shared/logo.svg", alt: "" }), "Voice Tutor");
+export const brand = () =>
+  h("p.wordmark.row", h("img", { src: "/static/shared/logo.svg", alt: "" }), "Voice Tutor");
 
 export function framed(tab, ...content) {
   const link = ([path, label, glyph]) =>
     h("a", { href: `#/${path}`, "aria-current": path === tab ? "page" : null }, icon(glyph), label);
-  return h("div.frame", h("nav", { "aria-label": "Main" }, brand(), TABS.map(link)), h("main.stack.loose", content));
+  return h(
+    "div.frame",
+    h("nav", { "aria-label": "Main" }, brand(), TABS.map(link)),
+    h("main.stack.loose", content),
+  );
 }

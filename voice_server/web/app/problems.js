@@ -10,7 +10,14 @@ const WORDS = {
   forbidden: `You cannot do this here. ${ASK_FOR_HELP}`,
   not_found: "This is not here any more.",
   invalid_request: "Something there is not right. Please check it.",
-  rate_limited: "Too many tries. Wait a little, then try again.",
+  unknown_class: "That class code is not right. Look at your card.",
+  bad_sign_in: "That name or PIN is not right. Look at your card, or ask your teacher.",
+  too_many_tries: "Too many wrong tries. Wait a few minutes, or ask your teacher for a new PIN.",
+  no_guests: "Guests cannot come in here.",
+  too_many_guests: "There is no room for a guest now. Please try again later.",
+  consent_needed: "Before your first call, a parent must say yes. Please ask your teacher.",
+  daily_limit: "That is all for today. See you tomorrow!",
+  rate_limited: "That was too fast. Wait a little, then try again.",
   busy: BUSY,
   draining: BUSY,
   budget_spent: "The tutor cannot take more calls today. Please come back tomorrow.",
@@ -27,8 +34,10 @@ const WORDS = {
   not_saved_yet: "Your call is safe. The report may take a little longer.",
   not_reviewed: "This call is not ready yet. Try again in a moment.",
 
-  mic_refused: "The microphone is blocked. Tap the icon next to the web address, and allow it. You can also type.",
-  mic_insecure: "The microphone needs a safe address that starts with https://. Ask for that link. You can type for now.",
+  mic_refused:
+    "The microphone is blocked. Tap the icon next to the web address, and allow it. You can also type.",
+  mic_insecure:
+    "The microphone needs a safe address that starts with https://. Ask for that link. You can type for now.",
   mic_missing: "We cannot find a microphone. You can type instead.",
   mic_failed: "The microphone does not work. Another app may be using it. You can also type.",
 };
@@ -37,4 +46,6 @@ const WORDS = {
 export class Plain extends Error {}
 
 export const explain = (error) =>
-  error instanceof Plain ? error.message : (WORDS[error.code] ?? "Something went wrong. Please try again.");
+  error instanceof Plain
+    ? error.message
+    : (WORDS[error.code] ?? "Something went wrong. Please try again.");

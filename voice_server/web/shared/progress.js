@@ -8,8 +8,13 @@ const [WIDTH, HEIGHT, LEFT, TOP, FLOOR] = [300, 160, 30, 10, 135];
 
 export function progressView(allCalls) {
   const calls = allCalls.slice(-LATEST_CALLS);
-  if (!calls.length) return h("div.card", empty("chart", "No progress to show yet", "Charts appear after the first call."));
-  const mistakes = (call) => Object.values(call.errors_per_100_words).reduce((sum, rate) => sum + rate, 0);
+  if (!calls.length)
+    return h(
+      "div.card",
+      empty("chart", "No progress to show yet", "Charts appear after the first call."),
+    );
+  const mistakes = (call) =>
+    Object.values(call.errors_per_100_words).reduce((sum, rate) => sum + rate, 0);
   return h(
     "div.grid",
     levelChart(calls.filter((call) => call.level.score)),
@@ -24,7 +29,9 @@ function levelChart(calls) {
   const y = (score) => height((score - 1) / 5);
   const points = calls.map(({ level }, index) => ({ ...level, x: across(index, calls) }));
   return chart("Level", calls, (call) => call.level.cefr, Object.keys(LEVELS), [
-    points.map(({ x, low, high }) => low && svg("line.range", { x1: x, x2: x, y1: y(low), y2: y(high) })),
+    points.map(
+      ({ x, low, high }) => low && svg("line.range", { x1: x, x2: x, y1: y(low), y2: y(high) }),
+    ),
     svg("polyline.trend", { points: points.map(({ x, score }) => `${x},${y(score)}`).join(" ") }),
     points.map(({ x, score }) => svg("circle.mark", { cx: x, cy: y(score), r: 4 })),
   ]);
@@ -38,7 +45,13 @@ function barChart(title, calls, valueOf) {
   const width = Math.min(24, (0.7 * (WIDTH - LEFT)) / calls.length);
   const bar = (call, index) => {
     const y = height(valueOf(call) / top);
-    return svg("rect.mark", { x: across(index, calls) - width / 2, y, width, height: FLOOR - y, rx: 4 });
+    return svg("rect.mark", {
+      x: across(index, calls) - width / 2,
+      y,
+      width,
+      height: FLOOR - y,
+      rx: 4,
+    });
   };
   return chart(title, calls, (call) => rounded(valueOf(call)), [0, top / 2, top], calls.map(bar));
 }
@@ -49,7 +62,10 @@ const across = (index, calls) => LEFT + ((index + 0.5) * (WIDTH - LEFT)) / calls
 function chart(title, calls, spoken, ticks, marks) {
   const rule = (tick, index) => {
     const y = height(index / (ticks.length - 1));
-    return [svg("line.rule", { x1: LEFT, x2: WIDTH, y1: y, y2: y }), svg("text", { x: 0, y: y + 4 }, tick)];
+    return [
+      svg("line.rule", { x1: LEFT, x2: WIDTH, y1: y, y2: y }),
+      svg("text", { x: 0, y: y + 4 }, tick),
+    ];
   };
   const label = `${title}. ${calls.map((call) => `${day(call.at)}: ${spoken(call)}`).join("; ")}`;
   const [first, last] = [day(calls[0].at), day(calls.at(-1).at)];

@@ -17,7 +17,10 @@ export const reportView = (report) => [summary(report), practice(report), detail
 
 /** Big numbers, from pairs of a value and its label. */
 export const figures = (...pairs) =>
-  h("dl.figures", pairs.filter(Boolean).map(([value, label]) => h("div", h("dt", label), h("dd", value))));
+  h(
+    "dl.figures",
+    pairs.filter(Boolean).map(([value, label]) => h("div", h("dt", label), h("dd", value))),
+  );
 
 /** A1 to C2, with the level marked and its likely range shaded. */
 export function ladder({ cefr, low, high }) {
@@ -32,16 +35,30 @@ function summary({ level, band, words, minutes_spoken, talk_share, strengths }) 
   return section(
     level.cefr ? `Level ${level.cefr}: ${LEVELS[level.cefr]}` : "No level this time",
     level.cefr && ladder(level),
-    h("p.muted.small", level.cefr ? "A guess from this one call, not a test result." : "A level needs a longer talk."),
-    band && h("p.notice.brand", `${band.scale.toUpperCase()} guide: ${[...new Set([band.low, band.high])].join(" to ")}`),
+    h(
+      "p.muted.small",
+      level.cefr
+        ? "A guess from this one call, not a test result. It could be any coloured step."
+        : "A level needs a longer talk.",
+    ),
+    band &&
+      h(
+        "p.notice.brand",
+        `${band.scale.toUpperCase()} guide: ${[...new Set([band.low, band.high])].join(" to ")}`,
+      ),
     figures(
       [words, "words"],
       minutes_spoken >= 1 && [rounded(minutes_spoken), "minutes spoken"],
-      minutes_spoken > 0 && minutes_spoken < 1 && [Math.ceil(minutes_spoken * 60), "seconds spoken"],
+      minutes_spoken > 0 &&
+        minutes_spoken < 1 && [Math.ceil(minutes_spoken * 60), "seconds spoken"],
       talk_share != null && [`${Math.round(talk_share * 100)}%`, "of the talking"],
     ),
     strengths.length > 0 &&
-      h("ul.row.wrap", { "aria-label": "Done well" }, strengths.map((text) => h("li.pill.good", icon("star"), capital(text)))),
+      h(
+        "ul.row.wrap",
+        { "aria-label": "Done well" },
+        strengths.map((text) => h("li.pill.good", icon("star"), capital(text))),
+      ),
   );
 }
 
@@ -56,7 +73,12 @@ function practice({ corrections, errors }) {
     );
   return section(
     "To practise",
-    h("ul.row.wrap", errors.map((error) => h("li.pill.warn", `${tagName(error.tag)} · ${count(error.count, "time")}`))),
+    h(
+      "ul.row.wrap",
+      errors.map((error) =>
+        h("li.pill.warn", `${tagName(error.tag)} · ${count(error.count, "time")}`),
+      ),
+    ),
     corrections.length > 0 && h("ul.rows", corrections.map(correction)),
   );
 }
@@ -65,17 +87,26 @@ function details(report) {
   const line = (name, rating, counts = {}) =>
     h(
       "li.row",
-      h("div.grow", h("b", name), h("p.small.muted", Object.entries(counts).map(counted).join(" · "))),
+      h(
+        "div.grow",
+        h("b", name),
+        h("p.small.muted", Object.entries(counts).map(counted).join(" · ")),
+      ),
       h(rating === NOT_ASSESSED ? "span.small.muted" : "span.pill.brand", capital(rating)),
     );
-  const counted = ([name, value]) => `${capital(name.replaceAll("_", " "))}: ${rounded(value)}`;
+  const counted = ([name, value]) =>
+    `${capital(name.replaceAll("_", " ").replace(/\b[abc]\d/, capital))}: ${rounded(value)}`;
   return h(
     "details.card",
     h("summary", "More about this call"),
     h(
       "ul.rows",
-      Object.entries(report.skills).map(([skill, level]) => line(capital(skill), level.cefr ?? NOT_ASSESSED)),
-      Object.entries(CRITERIA).map(([key, name]) => line(name, report[key].rating, report[key].counts)),
+      Object.entries(report.skills).map(([skill, level]) =>
+        line(capital(skill), level.cefr ?? NOT_ASSESSED),
+      ),
+      Object.entries(CRITERIA).map(([key, name]) =>
+        line(name, report[key].rating, report[key].counts),
+      ),
     ),
   );
 }

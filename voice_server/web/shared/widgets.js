@@ -35,7 +35,11 @@ export function button(label, action, { look, glyph, ...attributes } = {}) {
   const iconOnly = look && look.includes("square");
   const control = h(
     look ? `button.button.${look}` : "button.button",
-    { type: action ? "button" : "submit", ...(iconOnly && { "aria-label": label, title: label }), ...attributes },
+    {
+      type: action ? "button" : "submit",
+      ...(iconOnly && { "aria-label": label, title: label }),
+      ...attributes,
+    },
     glyph && icon(glyph),
     !iconOnly && label,
   );
@@ -84,10 +88,22 @@ export function ask(title, { body, confirm = "Save", cancel = "Cancel", danger, 
 export const section = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
 export const empty = (glyph, title, text, ...actions) =>
-  h("div.state.stack.tight.centered", h("span.badge.brand", icon(glyph)), h("p", h("b", title)), h("p.muted", text), actions);
+  h(
+    "div.state.stack.tight.centered",
+    h("span.badge.brand", icon(glyph)),
+    h("p", h("b", title)),
+    h("p.muted", text),
+    actions,
+  );
 
 export const skeleton = () =>
-  h("div.stack", { role: "status" }, h("span.unseen", "Loading"), h("div.skeleton"), h("div.skeleton"));
+  h(
+    "div.stack",
+    { role: "status" },
+    h("span.unseen", "Loading"),
+    h("div.skeleton"),
+    h("div.skeleton"),
+  );
 
 export const failed = (error, retry) =>
   h(

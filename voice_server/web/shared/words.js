@@ -27,7 +27,8 @@ const TAGS = {
 };
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const tagName = (tag) => TAGS[tag] ?? capital(tag.replace("sound-", "").replaceAll("-", " "));
+export const tagName = (tag) =>
+  TAGS[tag] ?? capital(tag.replace("sound-", "").replaceAll("-", " "));
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const rounded = (number) => Math.round(number * 10) / 10;
 

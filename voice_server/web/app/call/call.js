@@ -29,7 +29,13 @@ export class Call {
     this.voice = this.player ?? new DeviceVoice();
     this.microphone = new Microphone((frame) => this.#hear(frame), changed);
     this.line = new Line({
-      startFields: () => ({ token, topic, sample_rate: RATE, voice: Boolean(this.player), push_to_talk: this.pushToTalk }),
+      startFields: () => ({
+        token,
+        topic,
+        sample_rate: RATE,
+        voice: Boolean(this.player),
+        push_to_talk: this.pushToTalk,
+      }),
       onMessage: (message) => this.#take(message),
       onDrop: () => this.#drop(),
       onOver: (code) => this.#end(code),
@@ -71,8 +77,10 @@ export class Call {
   }
 
   type(text) {
-    this.#stopReply();
+    // Whoever types has read the captions, and must not be asked the same question again.
+    this.#stopReply(this.player?.receivedMs);
     this.line.send({ type: "text", text });
+    this.line.expectAnswer();
   }
 
   mute(muted) {
@@ -99,7 +107,10 @@ export class Call {
       this.talking = false;
       this.line.send({ type: "commit" });
       this.#enter(this.phase === "listening" ? "thinking" : this.phase);
-      this.#later = setTimeout(() => this.phase === "thinking" && this.#enter("listening"), NO_WORDS_MS);
+      this.#later = setTimeout(
+        () => this.phase === "thinking" && this.#enter("listening"),
+        NO_WORDS_MS,
+      );
     }, LAST_SYLLABLE_MS);
   }
 
@@ -173,12 +184,13 @@ export class Call {
     if (this.clock) this.view.changed();
   }
 
-  #reportPlayed() {
-    if (this.#reply && this.player) this.line.send({ type: "played", reply: this.#reply.id, ms: Math.round(this.player.playedMs) });
+  #reportPlayed(ms = this.player?.playedMs) {
+    if (!this.#reply || !this.player) return;
+    this.line.send({ type: "played", reply: this.#reply.id, ms: Math.round(ms) });
   }
 
-  #stopReply() {
-    this.#reportPlayed();
+  #stopReply(reportedMs) {
+    this.#reportPlayed(reportedMs);
     this.voice.clear();
     if (this.#reply?.clock) this.clock = { ...this.#reply.clock, from: performance.now() };
     this.#reply = null;

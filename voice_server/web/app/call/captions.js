@@ -4,7 +4,8 @@ import { h } from "../../shared/dom.js";
 export function captions() {
   const lines = h("div.lines");
   const element = h("div.captions", { role: "log", "aria-label": "Captions", tabindex: 0 }, lines);
-  const add = (who, name, text) => lines.append(h(`p.bubble.${who}`, h("span.unseen", `${name}: `), text));
+  const add = (who, name, text) =>
+    lines.append(h(`p.bubble.${who}`, h("span.unseen", `${name}: `), text));
   let lastHeard = null;
 
   return {

@@ -31,7 +31,8 @@ export function microphoneButton(call) {
 
   function appearance() {
     if (!call.microphone.isOpen) return ["off", "muted", "Use microphone"];
-    if (call.pushToTalk) return call.talking ? ["talking", "check", "Done talking"] : ["on", "mic", "Hold to talk"];
+    if (call.pushToTalk)
+      return call.talking ? ["talking", "check", "Done talking"] : ["on", "mic", "Hold to talk"];
     return call.muted ? ["off", "muted", "Unmute"] : ["on", "mic", "Mute"];
   }
 
@@ -55,7 +56,11 @@ export const roundButton = (look, glyph, label, onclick) =>
 
 /** A rehearsal's time to think, and then to speak. */
 export function countdown() {
-  const [label, time, bar] = [h("b", { role: "status" }), h("b", { role: "timer" }), h("progress", { "aria-hidden": true })];
+  const [label, time, bar] = [
+    h("b", { role: "status" }),
+    h("b", { role: "timer" }),
+    h("progress", { "aria-hidden": true }),
+  ];
   const element = h("div.countdown.notice.brand", h("div.row.spread", label, time), bar);
 
   function update(clock) {

@@ -2,7 +2,9 @@
 
 /** Only a voice that runs on the device: the others send the tutor's words to their maker. */
 export function englishVoice() {
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService && voice.lang.startsWith("en"));
+  const voices = window.speechSynthesis
+    ?.getVoices()
+    .filter((voice) => voice.localService && voice.lang.startsWith("en"));
   return voices?.find((voice) => voice.default) ?? voices?.[0];
 }
 
@@ -21,7 +23,10 @@ export class DeviceVoice {
   }
 
   say(text, rate) {
-    const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice: englishVoice(), rate });
+    const utterance = Object.assign(new SpeechSynthesisUtterance(text), {
+      voice: englishVoice(),
+      rate,
+    });
     utterance.onend = utterance.onerror = () => this.#waiting.delete(utterance);
     if (text) this.#waiting.add(utterance);
     speechSynthesis.speak(utterance);

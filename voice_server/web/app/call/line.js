@@ -20,10 +20,13 @@ export class Line {
 
   dial() {
     this.#release();
-    const socket = (this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/call`));
+    const socket = (this.#socket = new WebSocket(
+      `${location.origin.replace("http", "ws")}/ws/call`,
+    ));
     let ended = false;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(JSON.stringify({ type: "start", ...this.startFields(), resume: this.sessionId }));
+    socket.onopen = () =>
+      socket.send(JSON.stringify({ type: "start", ...this.startFields(), resume: this.sessionId }));
     socket.onmessage = ({ data }) => {
       clearTimeout(this.#timer);
       const message = typeof data === "string" ? JSON.parse(data) : { type: "audio", bytes: data };
@@ -36,7 +39,15 @@ export class Line {
       this.onMessage(message);
     };
     // The server closes with its error's code as the reason.
-    socket.onclose = ({ reason }) => (ended ? this.#finish(reason || null) : this.lose(reason || "offline"));
+    socket.onclose = ({ reason }) =>
+      ended ? this.#finish(reason || null) : this.lose(reason || "offline");
+    this.expectAnswer();
+  }
+
+  /** A phone's socket can die without closing. Silence from the server gives it away. */
+  expectAnswer() {
+    if (!this.#socket) return;
+    clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.lose("offline"), ANSWER_MS);
   }
 
@@ -76,7 +87,8 @@ export class Line {
 
   #release() {
     clearTimeout(this.#timer);
-    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    if (this.#socket)
+      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = this.#timer = null;
     this.isReady = false;
   }

@@ -4,7 +4,9 @@ export const RATE = 16_000;
 const FRAME_SAMPLES = 512;
 const CUTOFF_HZ = 7400;
 const BUTTERWORTH_Q_DB = [-5.85, -4.42, -0.92, 8.17]; // Four stages make an eighth-order low-pass.
-const CONSTRAINTS = { audio: { echoCancellation: true, noiseSuppression: true, autoGainControl: true, channelCount: 1 } };
+const CONSTRAINTS = {
+  audio: { echoCancellation: true, noiseSuppression: true, autoGainControl: true, channelCount: 1 },
+};
 const PROBLEMS = { NotAllowedError: "mic_refused", NotFoundError: "mic_missing" };
 
 export class Microphone {
@@ -51,11 +53,20 @@ export class Microphone {
   async #capture(context, stream) {
     await context.audioWorklet.addModule(new URL("capture-worklet.js", import.meta.url));
     const processorOptions = { rate: RATE, frameSamples: FRAME_SAMPLES };
-    const capture = new AudioWorkletNode(context, "capture", { processorOptions, channelCount: 1, channelCountMode: "explicit" });
+    const capture = new AudioWorkletNode(context, "capture", {
+      processorOptions,
+      channelCount: 1,
+      channelCountMode: "explicit",
+    });
     capture.port.onmessage = ({ data }) => this.onFrame(data);
-    const filters = context.sampleRate > RATE ? BUTTERWORTH_Q_DB.map((Q) => new BiquadFilterNode(context, { frequency: CUTOFF_HZ, Q })) : [];
+    const filters =
+      context.sampleRate > RATE
+        ? BUTTERWORTH_Q_DB.map((Q) => new BiquadFilterNode(context, { frequency: CUTOFF_HZ, Q }))
+        : [];
     // The worklet's output is silent, but Safari runs only nodes that lead to the speakers.
-    [context.createMediaStreamSource(stream), ...filters, capture, context.destination].reduce((from, to) => from.connect(to));
+    [context.createMediaStreamSource(stream), ...filters, capture, context.destination].reduce(
+      (from, to) => from.connect(to),
+    );
   }
 
   wake() {

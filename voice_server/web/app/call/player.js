@@ -21,9 +21,19 @@ export class Player {
     return this.#chunks.length > 0 && this.#now < this.#endsAt;
   }
 
+  get receivedMs() {
+    return 1000 * this.#chunks.reduce((sum, { seconds }) => sum + seconds, 0);
+  }
+
   get playedMs() {
     const now = this.#now;
-    return 1000 * this.#chunks.reduce((sum, { at, seconds }) => sum + Math.max(0, Math.min(seconds, now - at)), 0);
+    return (
+      1000 *
+      this.#chunks.reduce(
+        (sum, { at, seconds }) => sum + Math.max(0, Math.min(seconds, now - at)),
+        0,
+      )
+    );
   }
 
   /** The audio clock at the loudspeaker. It stands still while a locked screen holds the sound. */
@@ -38,7 +48,10 @@ export class Player {
     buffer.copyToChannel(samples, 0);
     const source = new AudioBufferSourceNode(this.#context, { buffer });
     const { currentTime } = this.#context;
-    const at = this.#endsAt > currentTime ? this.#endsAt : Math.ceil((currentTime + HEAD_START_S) * RATE) / RATE;
+    const at =
+      this.#endsAt > currentTime
+        ? this.#endsAt
+        : Math.ceil((currentTime + HEAD_START_S) * RATE) / RATE;
     source.connect(this.#context.destination);
     source.start(at);
     this.#chunks.push({ source, at, seconds: buffer.duration });

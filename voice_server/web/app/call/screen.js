@@ -66,7 +66,12 @@ function liveCall(options, left) {
         if (call.line.sessionId) return showReport(call.line.sessionId, code && explain({ code }));
         update();
         const retry = () => startCall(options, { replace: true });
-        fill(screen, header, failed({ code }, retry), h("a.button.quiet", { href: "#/" }, "Back to Home"));
+        fill(
+          screen,
+          header,
+          failed({ code }, retry),
+          h("a.button.quiet", { href: "#/" }, "Back to Home"),
+        );
       },
     },
   );
@@ -89,7 +94,11 @@ function liveCall(options, left) {
   const skipMicrophone = button("Type instead", () => call.dial(), { glyph: "keyboard" });
   const requests = quickRequests(call);
   const typing = typingBox(call);
-  const header = h("header", face(), h("div.grow", status, options.title && h("p.muted.small", options.title)));
+  const header = h(
+    "header",
+    face(),
+    h("div.grow", status, options.title && h("p.muted.small", options.title)),
+  );
   const screen = h(
     "main.call",
     header,
@@ -114,9 +123,11 @@ function liveCall(options, left) {
     screen.dataset.mood = call.talking ? "listening" : call.phase;
     setText(status, statusOf(call));
     setText(problem, code ? explain({ code }) : "");
+    screen.classList.toggle("crowded", Boolean(code || call.clock));
     wake.hidden = !call.isAsleep;
     skipMicrophone.hidden = call.phase !== "asking";
-    for (const control of [...requests.children, typing.lastChild]) control.disabled = !call.line.isReady;
+    for (const control of [...requests.children, typing.lastChild])
+      control.disabled = !call.line.isReady;
     microphone.update();
     clock.update(call.clock);
   }
@@ -130,7 +141,10 @@ function liveCall(options, left) {
 }
 
 function statusOf(call) {
-  if (call.phase === "queued") return call.position === 1 ? "Please wait. You are next" : `Please wait. You are number ${call.position}`;
+  if (call.phase === "queued")
+    return call.position === 1
+      ? "Please wait. You are next"
+      : `Please wait. You are number ${call.position}`;
   if (call.talking) return "I am listening";
   if (call.phase !== "listening") return STATUS[call.phase];
   if (!call.microphone.isOpen) return "Your turn to type";
@@ -145,21 +159,41 @@ const quickRequests = (call) =>
   );
 
 function typingBox(call) {
-  const input = h("input.input", { "aria-label": "Type a message", placeholder: "Type a message", maxlength: LONGEST_TURN, autocomplete: "off", enterkeyhint: "send" });
+  const input = h("input.input", {
+    "aria-label": "Type a message",
+    placeholder: "Type a message",
+    maxlength: LONGEST_TURN,
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
   const send = (event) => {
     event.preventDefault();
     if (input.value.trim()) call.type(input.value);
     input.value = "";
   };
-  return h("form.row", { onsubmit: send }, input, button("Send", null, { look: "primary.square", glyph: "send" }));
+  return h(
+    "form.row",
+    { onsubmit: send },
+    input,
+    button("Send", null, { look: "primary.square", glyph: "send" }),
+  );
 }
 
 async function chooseOptions(call) {
-  const moreTime = call.moreTime ?? (await api("GET", `/learners/${account.me.id}/profile`).then(({ style_signals }) => style_signals.more_time, () => false));
+  const moreTime =
+    call.moreTime ??
+    (await api("GET", `/learners/${account.me.id}/profile`).then(
+      ({ style_signals }) => style_signals.more_time,
+      () => false,
+    ));
   ask("Call options", {
     body: [
-      tickBox("Give me more time to think", moreTime, (chosen) => call.configure({ moreTime: chosen })),
-      tickBox("Hold a button to talk (good in a noisy room)", call.pushToTalk, (chosen) => call.configure({ pushToTalk: chosen })),
+      tickBox("Give me more time to think", moreTime, (chosen) =>
+        call.configure({ moreTime: chosen }),
+      ),
+      tickBox("Hold a button to talk (good in a noisy room)", call.pushToTalk, (chosen) =>
+        call.configure({ pushToTalk: chosen }),
+      ),
     ],
     cancel: null,
     confirm: "Done",

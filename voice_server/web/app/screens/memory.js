@@ -4,19 +4,40 @@ import { icon } from "../../shared/icons.js";
 import { button, empty, loading } from "../../shared/widgets.js";
 import { day } from "../../shared/words.js";
 import { account, mine } from "../account.js";
-import { KINDS, addGoal, canFix, fix, forget, wording } from "../memories.js";
+import { KINDS, addGoal, canFix, fix, forget, reloading, wording } from "../memories.js";
 import { framed } from "../navigation.js";
 
 export const memoryScreen = () =>
   framed(
     "memory",
-    h("div.stack.tight", h("h1", "About me"), h("p.muted", "This is what your tutor remembers. You can fix or forget anything.")),
+    h(
+      "div.stack.tight",
+      h("h1", "About me"),
+      h("p.muted", "This is what your tutor remembers. You can fix or forget anything."),
+    ),
     loading(async (reload) => {
       const { items } = await mine("GET", "/memory");
-      const then = (change) => async () => (await change()) && reload();
+      const then = reloading(reload);
       return [
-        !items.length && h("div.card", empty("heart", "Nothing here yet", "In a call, talk about your pets, your plans or what you like.")),
-        h("div.grid.top", Object.keys(KINDS).map((kind) => group(kind, items.filter((item) => item.kind === kind), then))),
+        !items.length &&
+          h(
+            "div.card",
+            empty(
+              "heart",
+              "Nothing here yet",
+              "In a call, talk about your pets, your plans or what you like.",
+            ),
+          ),
+        h(
+          "div.columns",
+          Object.keys(KINDS).map((kind) =>
+            group(
+              kind,
+              items.filter((item) => item.kind === kind),
+              then,
+            ),
+          ),
+        ),
       ];
     }),
   );
@@ -28,8 +49,17 @@ function group(kind, items, then) {
     h(
       "li.row",
       h("div.grow", h("b", wording(item)), h("p.small.muted", origin(item))),
-      canFix(item) && button(`Fix: ${wording(item)}`, then(() => fix(item)), { look: "quiet.square", glyph: "pencil" }),
-      button(`Forget: ${wording(item)}`, then(() => forget(item)), { look: "quiet.square.bad", glyph: "trash" }),
+      canFix(item) &&
+        button(
+          `Fix: ${wording(item)}`,
+          then(() => fix(item)),
+          { look: "quiet.square", glyph: "pencil" },
+        ),
+      button(
+        `Forget: ${wording(item)}`,
+        then(() => forget(item)),
+        { look: "quiet.square.bad", glyph: "trash" },
+      ),
     );
   return h(
     "section.card.stack.tight",

@@ -18,10 +18,14 @@ export const progressScreen = () =>
     "progress",
     h("h1", "My progress"),
     loading(async () => {
-      const [profile, { calls }] = await Promise.all([mine("GET", "/profile"), mine("GET", "/progress")]);
+      const [profile, { calls }] = await Promise.all([
+        mine("GET", "/profile"),
+        mine("GET", "/progress"),
+      ]);
       return [
         profile.session_count > 0 && overview(profile),
-        account.me.guest && h("p.notice", "As a guest, you keep your memories, but not your old reports."),
+        account.me.guest &&
+          h("p.notice", "As a guest, you keep your memories, but not your old reports."),
         calls.length > 0 && progressView(calls),
         pastCalls(),
       ];
@@ -33,7 +37,10 @@ function overview({ level, session_count, words_practiced }) {
   return section(
     cefr ? `About ${cefr}: ${LEVELS[cefr]}` : "Talk more to find your level",
     cefr ? ladder({ cefr }) : null,
-    figures([session_count, session_count === 1 ? "call" : "calls"], [words_practiced.length, "new words"]),
+    figures(
+      [session_count, session_count === 1 ? "call" : "calls"],
+      words_practiced.length > 0 && [words_practiced.length, "new words"],
+    ),
   );
 }
 
@@ -43,13 +50,20 @@ function pastCalls() {
     const { sessions } = await mine("GET", `/sessions?limit=${limit}`);
     if (!sessions.length) {
       const start = button("Start talking", () => startCall(), { look: "primary", glyph: "mic" });
-      return h("div.card", empty("chart", "No calls yet", "After a call, your report and charts will be here.", start));
+      return h(
+        "div.card",
+        empty("chart", "No calls yet", "After a call, your report and charts will be here.", start),
+      );
     }
     const showMore = () => {
       limit = Math.min(MOST_CALLS, limit * 3);
       return reload();
     };
-    return section("My calls", h("ul.rows", sessions.map(callRow)), sessions.length === limit && limit < MOST_CALLS && button("Show more", showMore));
+    return section(
+      "My calls",
+      h("ul.rows", sessions.map(callRow)),
+      sessions.length === limit && limit < MOST_CALLS && button("Show more", showMore),
+    );
   });
 }
 
@@ -60,7 +74,11 @@ function callRow(session) {
     h(
       "a.row.plain",
       { href: `#/report/${session.session_id}` },
-      h("span.grow", h("b", callTitle(session)), h("span.small.muted", dayAndTime(session.started_at))),
+      h(
+        "span.grow",
+        h("b", callTitle(session)),
+        h("span.small.muted", dayAndTime(session.started_at)),
+      ),
       label && h(session.report ? "span.pill.brand" : "span.pill", label),
       icon("next"),
     ),

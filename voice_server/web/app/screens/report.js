@@ -7,7 +7,7 @@ import { dayAndTime } from "../../shared/words.js";
 import { account, api, mine } from "../account.js";
 import { face } from "../face.js";
 import { keepCopy } from "../guest.js";
-import { KINDS, callTitle, canFix, fix, forget, wording } from "../memories.js";
+import { KINDS, callTitle, canFix, fix, forget, reloading, wording } from "../memories.js";
 import { framed, go } from "../navigation.js";
 import { STYLES } from "./settings.js";
 
@@ -23,17 +23,42 @@ export function showReport(id, reason) {
 export function reportScreen({ id, left }) {
   const path = `/session/${encodeURIComponent(id)}`;
   const kept = new Set();
-  const waiting = h("div.state.stack.centered", { "data-mood": "thinking", role: "status" }, face(), h("p", "I am writing your report…"));
+  const waiting = h(
+    "div.state.stack.centered",
+    { "data-mood": "thinking", role: "status" },
+    face(),
+    h("p", "I am writing your report…"),
+  );
   const content = async (reload) => {
     const session = await reviewed(path, left);
     await keepCopy(account);
     const { report } = session;
-    if (!report) return h("div.card", empty("alert", "No report this time", "Something went wrong on our side. Your older memories are safe."));
-    if (!report.words && !report.remembered.length) return h("div.card", empty("mic", "That was a short call", "Say or type a little more next time, and you will get a report."));
+    if (!report)
+      return h(
+        "div.card",
+        empty(
+          "alert",
+          "No report this time",
+          "Something went wrong on our side. Your older memories are safe.",
+        ),
+      );
+    if (!report.words && !report.remembered.length)
+      return h(
+        "div.card",
+        empty(
+          "mic",
+          "That was a short call",
+          "Say or type a little more next time, and you will get a report.",
+        ),
+      );
     const { items } = await mine("GET", "/memory");
     return [
       h("p.muted", `${callTitle(session)} · ${dayAndTime(session.started_at)}`),
-      h("div.grid.top", memories(report.remembered, items, kept, path, reload), h("div.stack", reportView(report))),
+      h(
+        "div.grid.top",
+        memories(report.remembered, items, kept, path, reloading(reload)),
+        h("div.stack", reportView(report)),
+      ),
     ];
   };
   return framed(
@@ -56,27 +81,58 @@ async function reviewed(path, left) {
   }
 }
 
-function memories(changes, items, kept, path, reload) {
-  const then = (change) => async () => (await change()) && reload();
+function memories(changes, items, kept, path, then) {
   const news = changes.filter(({ op }) => op === "add" || op === "correct");
-  const learned = Object.keys(KINDS).flatMap((kind) => items.filter((item) => item.kind === kind && news.some(({ id }) => id === item.id)));
+  const learned = Object.keys(KINDS).flatMap((kind) =>
+    items.filter((item) => item.kind === kind && news.some(({ id }) => id === item.id)),
+  );
   const notes = changes.map(otherChange).filter(Boolean);
   const row = (item) => {
     const { title, glyph, tone } = KINDS[item.kind];
     const about = (verb) => ({ "aria-label": `${verb}: ${wording(item)}` });
-    const keep = button("Keep", () => keep.setAttribute("aria-pressed", kept.add(item.id).has(item.id)), { ...about("Keep"), glyph: "check", look: "good.keep", "aria-pressed": kept.has(item.id) });
+    const keep = button(
+      "Keep",
+      () => keep.setAttribute("aria-pressed", kept.add(item.id).has(item.id)),
+      { ...about("Keep"), glyph: "check", look: "good.keep", "aria-pressed": kept.has(item.id) },
+    );
     return h(
       "li.stack.tight",
-      h("div.row", h(`span.badge.${tone}`, icon(glyph)), h("div.grow", h("p.small.muted", title), h("b", wording(item)))),
-      h("div.row.verdicts", keep, canFix(item) && button("Fix", then(() => fix(item)), about("Fix")), button("Forget", then(() => forget(item)), { ...about("Forget"), look: "bad" })),
+      h(
+        "div.row",
+        h(`span.badge.${tone}`, icon(glyph)),
+        h("div.grow", h("p.small.muted", title), h("b", wording(item))),
+      ),
+      h(
+        "div.row.verdicts",
+        keep,
+        canFix(item) &&
+          button(
+            "Fix",
+            then(() => fix(item)),
+            about("Fix"),
+          ),
+        button(
+          "Forget",
+          then(() => forget(item)),
+          { ...about("Forget"), look: "bad" },
+        ),
+      ),
     );
   };
   return section(
     "What I will remember",
-    learned.length > 0 && [h("p.small.muted", "I keep these unless you change them."), h("ul.rows", learned.map(row))],
+    learned.length > 0 && [
+      h("p.small.muted", "Is it right? You can fix or forget anything."),
+      h("ul.rows", learned.map(row)),
+    ],
     notes.map((note) => h("p.notice", note)),
     !learned.length && !notes.length && h("p.muted", "Nothing new from this call."),
-    changes.length > 0 && button("Forget this whole call", then(() => undo(path)), { look: "quiet.bad", glyph: "trash" }),
+    changes.length > 0 &&
+      button(
+        "Forget this whole call",
+        then(() => undo(path)),
+        { look: "quiet.bad", glyph: "trash" },
+      ),
   );
 }
 

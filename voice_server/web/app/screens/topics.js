@@ -23,27 +23,44 @@ export function topicCards(cards) {
     h(
       "button.topic.card.row",
       { onclick: () => startCall({ topic: id, title }) },
-      kind === "open_loop" ? h("span.badge.warn", icon("repeat")) : h(`span.badge.${TONES[index % TONES.length]}`, icon("chat")),
+      kind === "open_loop"
+        ? h("span.badge.warn", icon("repeat"))
+        : h(`span.badge.${TONES[index % TONES.length]}`, icon("chat")),
       h("span.grow", h("b", title), h("span.small.muted", why)),
       icon("next"),
     );
-  return h("section.stack", h("h2", "Pick a topic"), h("div.grid", cards.map(card)));
+  return h("section.stack", h("h2", "Pick a topic"), h("div.grid.topics", cards.map(card)));
 }
 
 export function moreTopics() {
-  const suitable = REHEARSALS.filter((each) => each.forChildren || account.me.age_group === "adult");
-  const own = field("Your own topic", { name: "topic", required: true, maxlength: LONGEST_TOPIC, placeholder: "Space, cooking, my town…", autocomplete: "off" });
+  const suitable = REHEARSALS.filter(
+    (each) => each.forChildren || account.me.age_group === "adult",
+  );
+  const own = field("Your own topic", {
+    name: "topic",
+    required: true,
+    maxlength: LONGEST_TOPIC,
+    placeholder: "Space, cooking, my town…",
+    autocomplete: "off",
+  });
   return h(
-    "div.grid",
+    "div.grid.top",
     h(
       "section.card.stack",
       h("h2", "Practise a real situation"),
-      h("div.choices", suitable.map(({ id, title }) => button(title, () => startCall({ topic: id, title })))),
+      h(
+        "div.answers",
+        suitable.map(({ id, title }) => button(title, () => startCall({ topic: id, title }))),
+      ),
     ),
     h(
       "section.card.stack",
       h("h2", "Something else?"),
-      form(({ topic }) => startCall({ topic: topic.trim() || undefined, title: topic }), own, button("Talk about it", null, { glyph: "mic" })),
+      form(
+        ({ topic }) => startCall({ topic: topic.trim() || undefined, title: topic }),
+        own,
+        button("Talk about it", null, { glyph: "mic" }),
+      ),
     ),
   );
 }
