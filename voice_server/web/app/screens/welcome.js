@@ -27,6 +27,7 @@ export function welcomeScreen() {
       classes || guests ? "p.small.muted.centered" : "p.card.centered",
       "Do you have your own link? Open it to start.",
     ),
+    h("a.button.quiet", { href: "/teacher" }, "I am a teacher"),
   );
 }
 
