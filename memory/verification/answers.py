@@ -22,7 +22,7 @@ _EVASION = cue(r"""
     |^(\w{3,}ed|because|mine|me|both|either|all|first|second|cool|great|wow)""")
 _HAS_SUBJECT = cue(r"i|we|he|she|they|you|it|is|are|was|were|am|has|have|do|does|works|likes")
 _IT_IS = pattern(
-    r"(?:it is|mine is|mine are|it will be|that is|they are|i think|probably|mostly"
+    r"(?:it is|just|mine is|mine are|it will be|that is|they are|i think|probably|mostly"
     r"|usually)(?: ,)? "
 )
 # "On weekends, ..." sets the scene for an answer, and is not one.
@@ -64,7 +64,8 @@ _FRAMES = tuple(
             "my hobby is {answer}",
         ),
         (
-            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?!.* about)"
+            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?!.* (?:about"
+            r"|for \?|with \?))"
             r"|(?:is|are) your (?:most )?favourite|have a favourite|what are you (?:into"
             r"|interested in)",
             "i like {answer}",
@@ -95,6 +96,7 @@ _FRAMES = tuple(
 _YES_OR_NO = pattern(rf"""
     (?:^|, |^(?:so|and|oh|then) )(?P<verb>do|are|have) you {ADVERB}(?P<rest>[^,?]{{1,60}}?)
       (?: ,[^?]*)? \?$""")
+_STALLING = pattern(r"nothing (?:fancy|special|much)|let me (?:see|think)|let us see|good question")
 _NOT_ABOUT_A_FACT = cue(r"""
     or|hobbies|free time|think|know|mean|want|remember|sure|ready
     |like to (hear|know|try|talk|continue|start)""")
@@ -137,7 +139,8 @@ def is_a_list(sentence: str) -> bool:
 
 def leads_up_to_an_answer(sentence: str) -> bool:
     """ "Yes, I do." or "My job?" """
-    return sentence.endswith("?") or bool(_ECHO.fullmatch(without_openers(sentence.rstrip(" .!"))))
+    body = without_openers(sentence.rstrip(" .!"))
+    return sentence.endswith("?") or bool(_ECHO.fullmatch(body) or _STALLING.fullmatch(body))
 
 
 def _confirmation(question: str, answer: str) -> str | None:

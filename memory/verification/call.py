@@ -19,6 +19,8 @@ from memory.verification.stance import LEARNER
 from memory.verification.text import pattern, sentences, tidy
 from memory.verification.words import share, stems
 
+MOST_OF_A_KIND = 40  # Clauses about work, or school. The latest count.
+MOST_AIMS = 150
 EVIDENCE_SHARE = 0.66  # Models mend a learner's grammar as they quote it.
 _HAS_NONE = pattern(
     rf"{LEARNER}(?:(?:do not|no longer) (?:\w+ )?(?:have|own)|have (?:got )?no"
@@ -37,9 +39,9 @@ class Call:
         remembered = [tidy(entry.value) for entry in (*facts.pets, *facts.family)]
         self.beings = find_beings(self.clauses, remembered)
         self.tastes = list(tastes.tastes(self.clauses))
-        self.at_work = list(filter(occupations.is_about_work, self.clauses))
-        self.at_school = list(filter(occupations.is_about_school, self.clauses))
-        self.aims = list(goals.aims(self.clauses))
+        self.at_work = list(filter(occupations.is_about_work, self.clauses))[-MOST_OF_A_KIND:]
+        self.at_school = list(filter(occupations.is_about_school, self.clauses))[-MOST_OF_A_KIND:]
+        self.aims = list(goals.aims(self.clauses))[-MOST_AIMS:]
         self._turns = [list(group) for _, group in groupby(self.clauses, lambda each: each.turn)]
         self._said = [" ".join(dict.fromkeys(c.sentence for c in turn)) for turn in self._turns]
 

@@ -70,8 +70,8 @@ _OPENERS = pattern(r"""
     (?:
         (?:[,;:()"]|and|but|so|because|cause|although|though|however|well|oh|yes|yeah|yep|ok|okay
         |then|also|actually|anyway|sure|of course|by the way|wow|hi|hello|hey|sorry|right(?= ,)
-        |no(?= ,| i\b| my\b)|now(?= ,| (?:i|my|we|he|she|it|his|her)\b)|first of all|nope|nah
-        |in fact|honestly|plus)
+        |no(?= ,| i\b| my\b)|now(?= ,| (?:i|my|we|he|she|it|his|her)\b)|since(?= i\b)|first of all
+        |nope|nah|in fact|honestly|plus)
         (?: |$))*""")
 _LOOSE_END = pattern(r"(?: (?:[,;:()]|and|but|so|yes|yeah|or))+$")
 _QUESTION = pattern(r"""

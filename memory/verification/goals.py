@@ -45,9 +45,13 @@ _NOT_WANTED = cue(r"""
       (want|need|have|take|taking|going|plan\w*|prepar(e|ing)|doing|studying)
     |(have|is) no|not to""")
 _MY_EVENT = pattern(rf"\b(?:my|the) (?:\S+ ){{0,2}}{EVENT.pattern}")
+_MEDICAL_TEST = cue(
+    r"(test|tests|exam|examination) (at|in|with) (\S+ )?(hospital|clinic|doctor\S*)"
+)
 _ASKS_FOR_HELP = cue(r"help me|(we|i) (\w+ )?(practi[sc]e|prepare|rehearse|work on)|tips|advice")
 _REFERS_BACK = pattern(rf"""
     (?:it|that|which|this|the (?:date|day|deadline|exam|test|interview)|(?:they|i|we) \w+ it)\b
+    (?! is (?:my|his|her) )
     |{LEARNER}(?:will |am going to |have to )?(?:take|sit|have|need) (?:it|\S*\d)""")
 _OLD_DATE = cue(
     r"(from|not|instead of|since) (\S+ ){1,3}?(to|but|,|until)|(not|instead of|since) .*"
@@ -65,7 +69,7 @@ class Aim:
 
     def deadline(self, ended_at: datetime, timezone: str) -> date | None:
         """From the learner's own words: a model's `when` could be invented or clipped."""
-        for words in (self.more, self.text):
+        for words in (self.more, self.text) if _MOVED.search(self.more) else (self.text, self.more):
             spoken = pattern(r" (?=[,.]|'s)").sub("", _OLD_DATE.sub("", words))
             if expression := find_expression(spoken):
                 return resolve_deadline(expression, said_at=ended_at, timezone=timezone)
@@ -131,6 +135,8 @@ def is_over(value: str, clause: Clause) -> bool:
 def _lies_ahead(clause: Clause) -> bool:
     text = clause.text
     is_taken_for_granted = bool(_MY_EVENT.search(text))
+    if _MEDICAL_TEST.search(text):
+        return False
     if clause.stance == "asked":
         return is_taken_for_granted and bool(_ASKS_FOR_HELP.search(text))
     if clause.stance == "denied":
@@ -180,25 +186,25 @@ def _is_anothers(text: str) -> bool:
 def _sequel(clauses: Sequence[Clause], index: int) -> str:
     """The clauses that go on about the same thing, such as the answer to "When is it?"."""
     more = []
-    for clause in clauses[index + 1 : index + 5]:
-        is_bare_date = (found := find_expression(clause.text)) and len(
-            stems(clause.text) - stems(found)
-        ) == 0
-        is_lead = any(each.lead == clause.text for each in clauses[index + 2 : index + 6])
+    following = clauses[index + 1 : index + 6]
+    for clause in following[:4]:
         if clause.turn != clauses[index].turn and not cue(r"when|date|score").search(clause.prompt):
             break
+        when = find_expression(clause.text)
+        leads_into_another = any(each.lead == clause.text for each in following)
+        is_bare_date = when and stems(clause.text) <= stems(when) and not leads_into_another
         if clause.stance in ("stated", "intended") and (
-            _REFERS_BACK.match(clause.text) or (is_bare_date and not is_lead)
+            is_bare_date or _REFERS_BACK.match(clause.text)
         ):
             more.append(clause.text)
-        elif (
-            EVENT.search(clause.text)
-            or mentions(clause.text)
-            or (
-                clause.stance != "denied"
-                and not cue(r"nervous|worried|scared|excited").search(clause.text)
-                and stems(clause.text)
-            )
-        ):
+        elif _changes_the_subject(clause):
             break
     return " . ".join(more)
+
+
+def _changes_the_subject(clause: Clause) -> bool:
+    is_a_feeling = clause.stance == "denied" or cue(r"nervous|worried|scared|excited").search(
+        clause.text
+    )
+    is_new = EVENT.search(clause.text) or mentions(clause.text)
+    return bool(is_new or (stems(clause.text) and not is_a_feeling))

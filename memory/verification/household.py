@@ -12,6 +12,7 @@ from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stems
 
 _FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
+_AGES = ("younger young little baby", "older old big")
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
       (?P<status>married(?! to my (?:job|work))|engaged(?! in| with)|(?:an?|the) only child
@@ -116,13 +117,6 @@ def _facts(being: Being, value: str) -> str:
     """What was said of it, in the stance that the value takes: a plan bears out only a plan."""
     stances = {"stated", stance_of(value)}
     said = [detail for detail, stance in being.details if stance in stances]
-    implied = {
-        "little": "younger",
-        "baby": "younger",
-        "big": "older",
-        "younger": "little",
-        "old": "older",
-        "young": "younger",
-    }
-    ages = [implied[word] for word in being.phrase.casefold().split() if word in implied]
-    return " . ".join([being.phrase, *ages, *being.names, *said])
+    is_ranked = being.kind == "family" and stem("year") not in stems(being.phrase)
+    ages = [age for age in _AGES if is_ranked and stems(age) & stems(being.phrase)]
+    return " . ".join([being.phrase, *ages, *being.names, *dict.fromkeys(said)])

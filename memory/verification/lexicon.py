@@ -106,7 +106,8 @@ PASTIMES = word_set("""
     videogames puzzles lego travelling traveling travel shopping history astronomy meditation
     concerts concert museums opera athletics track archery fencing wrestling lacrosse snorkeling
     snorkelling windsurfing canoeing aerobics zumba weightlifting birdwatching woodworking garden
-    embroidery quilting scrapbooking cosplay minecraft fortnite netflix podcasts television""")
+    hunt skate embroidery quilting scrapbooking cosplay minecraft fortnite netflix
+    podcasts television""")
 SUBJECTS = word_set("""
     math maths mathematics science physics chemistry biology history geography economics business
     law medicine nursing engineering computer computing programming psychology sociology

@@ -11,17 +11,17 @@ from memory.verification.words import FUNCTION_WORDS, stems
 _NAME = r"(?P<name>[^\s,:;\"()]+(?: (?:, |and |, and )(?:(?-i:[A-Z])\S*|\S+(?=$| ,)))*)"
 _CAPITALISED = rf"(?-i:(?=[^\Wa-z\d])){_NAME}"
 NAMING = pattern(rf"""
-    \b(?:(?:call|named?|renamed?|called) (?P<object>him|her|it|them)(?: to| as)?
-      |named|called|goes by
-      |names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
+    \b
+      (?:(?:call|named?|renamed?|called) (?P<object>him|her|it|them)(?: to| as)?|named|called
+      |goes by|names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
       |renamed?(?: \S+)?? to)
-    (?: now| actually| really| ,| ")* {_NAME}""")
+      (?: now| actually| really| ,| ")* {_NAME}""")
 _BESIDE = pattern(
     rf"(?:(?:at home|in (?:my|our) \w+) , |[,:(] |(?:is|are) (?:now )?)?{_CAPITALISED}"
 )
 _BESIDE_IN_LOWER_CASE = pattern(r"""
     (?:, )?(?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)
-    (?= (?:is|loves|likes|has|hates|would|will)\b)""")
+      (?= (?:is|kept|keeps|loves|likes|has|hates|would|will)\b)""")
 _AFTER_A_COMMA = pattern(r", (?P<name>[^\W\d]+)(?<!ing)(?<!ly)(?<!ed)$")
 _IN_FRONT = pattern(
     r"(?:(?:this|that|it) is (?=\S+ ,))?(?P<name>\S+)(?: is| ,) (?:the name of )?(?:my|our)$"

@@ -45,8 +45,10 @@ _ABOUT_WORK = cue(r"""
     |my (clients|customers|patients|students|pupils)
     |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*
       (for (an?|the) \w+|software|tables|customers)
-    |stay[- ]at[- ]home (mom|mum|mother|dad|father|parent)|cut hair|retired|unemployed|between jobs
-    |self-employed|freelanc\w+|full[- ]time|part[- ]time
+    |stay[- ]at[- ]home (mom|mum|mother|dad|father|parent)|cut hair
+    |i (paint|write|build|decorate|install|restore) (houses|scripts|software|cakes|furniture|roofs)
+    |, working (in|at|as|for)|retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time
+    |part[- ]time
     |am in (the )?
       (army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
 # A hint of a workplace is enough, unless the verb gives another reason for being there.
@@ -133,7 +135,10 @@ def is_about_work(clause: Clause) -> bool:
     is_answer = bool(
         ASKED_FOR_A_JOB.search(clause.prompt) or cue("your (job|work)").search(clause.prompt)
     )
-    is_named = cue(r"(that|this|it|which) is my (job|work|profession)").search(clause.sentence)
+    is_named = cue(
+        r"(that|this|it|which) is my (job|work|profession)"
+        r"|where i work"
+    ).search(clause.sentence)
     is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
     is_answer = is_answer and not is_about_school(clause)
     is_hinted = (is_answer or _WORKPLACE.search(clause.text)) and not _OFF_DUTY.match(clause.text)
@@ -158,7 +163,11 @@ def is_about_school(clause: Clause) -> bool:
     return not is_for_another and bool(
         SCHOOLING.search(clause.whole)
         or is_plan
-        or (learning and stems(clause.text) & stems(" ".join(SUBJECTS)))
+        or (
+            learning
+            and "play" not in clause.text
+            and stems(clause.text) & stems(" ".join(SUBJECTS))
+        )
     )
 
 

@@ -41,7 +41,7 @@ _JOINED = r"(?:belong to|am in|am a member of|joined) (?:the |an? )?(?!(?:my|sam
 _SAID = [
     pattern(frame)
     for frame in (
-        rf"(?:{LEARNER}|^{ADVERB}(?=(?:love|enjoy|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
+        rf"(?:{LEARNER}|^{ADVERB}(?=(?:love|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
         rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
         r"my (?:(?:hobbies|interests) include|love (?:of|for)) (?P<what>.+?)(?: is .*)?$",
         r"(?!it|that|this|they|you|he|she|my|your|th)(?P<what>\S+(?: \S+)?) (?:is|are) the best$",
@@ -49,7 +49,7 @@ _SAID = [
         r".*\bmy favourite \w+ , (?P<what>\S+(?: \S+){0,2})$",
         r".*\b(?:to|some|play|watch|,) (?P<what>(?:\S+ ){1,3}), my favourite \w+$",
         r"(?P<what>(?:\S+ ){1,3}?)(?:, )?my favourite(?: too)?$",
-        rf"{LEARNER}{_JOINED}(?P<what>(?:\S+ ){{1,3}}?)club\b",
+        rf"{LEARNER}{_JOINED}(?P<what>(?:\S+ ){{1,3}}?)(?:club|circle)\b",
         rf"{LEARNER}{_BE}(?P<what>.+?)'? (?:{_FAN})\b",
     )
 ]
@@ -235,7 +235,7 @@ def _is_pastime(what: str, clause: Clause) -> bool:
     return (
         is_listed
         or is_leisure(clause)
-        or bool(cue(r"play\w*|collect\w*|support|follow").match(what))
+        or bool(cue(r"play\w*|collect\w*|support|follow|listen to").match(what))
     )
 
 

@@ -76,6 +76,7 @@ def test_naming_a_remembered_pet_reinforces_it():
         ("I want to pass the TOEFL. My birthday is in May.", "in May", None),
         ("I want to pass the TOEFL and my sister comes on Friday", "on Friday", None),
         ("I am taking the TOEFL. | T: When is it? | In May.", "In May", date(2027, 5, 31)),
+        ("I want to pass the TOEFL. It is my birthday tomorrow.", "tomorrow", None),
         ("My TOEFL was moved from Tuesday to Friday", "Tuesday", date(2027, 1, 8)),
         ("My TOEFL is on Tuesday, sorry, I mean Friday", "Tuesday", date(2027, 1, 8)),
         ("I have a meeting tomorrow and the TOEFL in May", "tomorrow", date(2027, 5, 31)),

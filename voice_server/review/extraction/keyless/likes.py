@@ -48,7 +48,7 @@ _HERE = stems(
     "book movie film series"
 )
 _LOOSE_STARTS = (
-    FUNCTION_WORDS | word_set("each more less besides then so every get getting care")
+    FUNCTION_WORDS | word_set("each more less besides then so every get getting care such right")
 ) - word_set("the doing being")
 _TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|orange|pink|outdoors"
 _DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
@@ -60,12 +60,13 @@ _ASIDE = pattern(r"""
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
 _FOR_DUTY = cue(r"""
     for (work|a living|my job|school|class)|to (work|school)|at work|e-?mails?|reports?
-    |am \w+ing""")
+    |am (?!learning)\w+ing""")
 _ONE_OCCASION = cue(
     r"last|yesterday|ago|today|tonight|tomorrow|one day|in the (sea|river)|went|was"
 )
 _LEISURE_ACTIVITY = pattern(r"(?:playing|collecting) (?!with\b).+")
 _DOING = word_set("watching listening going riding taking making")
+_GENRES = word_set("jazz rock pop rap metal blues reggae classical country k-pop hop techno")
 _CONSUMING = word_set("watching listening reading")
 _EVERYDAY = _CONSUMING | word_set(
     "walking traveling travelling cooking writing shopping taking doing going tv books"
@@ -112,7 +113,11 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
         return words[0] in PASTIMES or (is_listed and words[0] in _DOING)
     if words == ["reading"]:
         return bool(cue(r"usually|often|always|a lot|books|every \w+").search(taste.clause.whole))
-    is_a_genre = words[0] in _CONSUMING and is_listed and bool(stems(item) - _ANY_MEDIA)
+    is_a_genre = (
+        words[0] in _CONSUMING
+        and (is_listed or words[-1] in _GENRES)
+        and bool(stems(item) - _ANY_MEDIA)
+    )
     is_bare = (
         set(words) <= PASTIMES | {"mountain", "rock", "ice", "scuba"} and words[0] not in _EVERYDAY
     )
@@ -166,7 +171,12 @@ def _item(part: str, *, is_infinitive: bool) -> str:
     is_adjective = (
         len(words) == 1 and first not in PASTIMES and classes and classes <= {"j", "r", "x"}
     )
-    is_loose = first in _LOOSE_STARTS or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
+    is_adverb = first.endswith("ly") and "r" in classes
+    is_loose = (
+        is_adverb
+        or first in _LOOSE_STARTS
+        or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
+    )
     if not stems(text) - _NO_TASTE or is_loose or (is_adjective and not cue(_TASTY).match(first)):
         return ""
     if words[0].isdecimal() and mentions(text):

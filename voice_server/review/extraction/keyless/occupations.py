@@ -98,7 +98,7 @@ def work(call: Call) -> Iterator[Proposal]:
     answers = {clause.prompt: clause for clause in reversed(call.clauses) if " " in clause.text}
     places = [(place, clause) for clause in clauses if (place := _place(clause))]
     places.sort(key=lambda each: not _EMPLOYER.search(each[0]))  # "At a bank" before "in Osaka".
-    by_weight = sorted(clauses[::-1], key=lambda clause: not _is_plainly_the_job(clause))
+    by_weight = sorted(clauses, key=lambda each: (not _is_plainly_the_job(each), -each.place))
     posts = [post for clause in by_weight for post in _posts(clause, places)]
     trades = [
         (_trade(clause, is_first=answers.get(clause.prompt) == clause), clause)

@@ -9,9 +9,9 @@ from voice_server.lesson.vocabulary import base_form, headwords
 _TRAILING = cue(r"""
     very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays
     |recently|currently|actually|though|tho|really|especially|mostly|mainly|usually|sometimes|often
-    |always|better$|more$|myself|yes|yeah|here|there|again|today|tonight|lately|anyway
-    |a (little|bit)$|(part|full)[- ]time$|of course|period$|either|at the moment|all the time
-    |all day|every \w+|(\w+ or )?\w+ (times|days a)|once|twice|since
+    |always|better$|more$|myself|yes|yeah|here|there|again|today|tonight|lately|most of the time
+    |(two|three|four|five)$|anyway|a (little|bit)$|(part|full)[- ]time$|of course|period$|either
+    |at the moment|all the time|all day|every \w+|(\w+ or )?\w+ (times|days a)|once|twice|since
     |for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
     |(in|on|during|at) (my |the )?
       (free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
