@@ -9,7 +9,7 @@ from memory.verification.mentions import Mention, mentions
 from memory.verification.names import names_in
 from memory.verification.stance import LEARNER, stance_of
 from memory.verification.text import cue, pattern, tidy
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import follows, gist, stem, stems
 
 _FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
 _AGES = ("younger young little baby", "older old big")
