@@ -1,4 +1,4 @@
-"""A loopback TCP relay whose connections can be cut, as a phone's are."""
+"""A loopback TCP relay whose connections can fail, as a phone's are."""
 
 import asyncio
 from contextlib import suppress
@@ -22,6 +22,11 @@ class Relay:
     def cut(self):
         while self._writers:
             self._writers.pop().transport.abort()
+
+    def go_silent(self):
+        """Nothing more passes on the open connections, and neither end is told."""
+        for writer in self._writers:
+            writer.transport.pause_reading()
 
     async def _connect(self, from_client, to_client):
         port = urlsplit(self.target_url).port

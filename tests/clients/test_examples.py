@@ -9,6 +9,7 @@ import pytest
 
 from tests.clients.relay import Relay
 from tests.server.harness import SPEECH, fact, facts, quiet, running
+from voice_server.call.live import LiveCall
 from voice_server.engines.wire_audio import wav_file
 
 HERE = Path(__file__).parent
@@ -84,16 +85,20 @@ async def test_the_dart_program_calls_from_a_wav_file(server, dart, recording, o
     assert "(0 ms of audio)" not in program.output
 
 
-@pytest.mark.parametrize("trouble", ["cut", "redeploy"])
+@pytest.mark.parametrize("trouble", ["cut", "silence", "redeploy"])
 async def test_the_dart_program_resumes_the_same_call(server, engines, dart, recording, trouble):
     engines.speech_s_per_character = 0.03
     async with running(reviews=False) as first, Relay(first.url) as relay:
         variables = await access(server, relay.url)
-        program = await dart("run", "bin/call.dart", "I like tea.", recording, **variables)
+        unheard = ["This goes into a dead line."] if trouble == "silence" else []
+        turns = ["I like tea.", *unheard, recording]
+        program = await dart("run", "bin/call.dart", *turns, **variables)
         await program.until("You: I like tea.")
         await program.until("Tutor")
         if trouble == "cut":
             relay.cut()
+        elif trouble == "silence":
+            relay.go_silent()
         else:
             relay.target_url = server.url
             await first.node.gateway.drain(lambda: 0)
@@ -103,6 +108,21 @@ async def test_the_dart_program_resumes_the_same_call(server, engines, dart, rec
     assert {"Reconnecting", "Resumed", REMEMBERED} <= set(program.lines)
     (review,) = engines.seen("json")
     assert "I like tea." in str(review.body) and SAID in str(review.body)
+
+
+async def test_a_line_that_drops_during_the_hang_up_still_ends_the_call(server, dart, monkeypatch):
+    async with Relay(server.url) as relay:
+
+        async def cut(call):
+            await call.record.settled.wait()
+            relay.cut()
+
+        monkeypatch.setattr(LiveCall, "part", cut)
+        program = await dart("run", "bin/call.dart", "Hi.", **await access(server, relay.url))
+
+        assert await program.finish() == 0, program.output
+
+    assert "Reconnecting" in program.lines and "Resumed" not in program.lines
 
 
 async def test_the_dart_client_queues_reports_playback_and_interrupts(environment, engines, dart):

@@ -31,15 +31,17 @@ final class TutorApi {
     String timezone = 'UTC',
     Duration tokenLife = const Duration(days: 1),
   }) async {
-    final linked = await request('POST', [
-      'learners'
-    ], {
-      'external_id': externalId,
-      'name': name,
-      'age_group': ageGroup.name,
-      'timezone': timezone,
-      'expires_in': tokenLife.inSeconds,
-    });
+    final linked = await request(
+      'POST',
+      ['learners'],
+      {
+        'external_id': externalId,
+        'name': name,
+        'age_group': ageGroup.name,
+        'timezone': timezone,
+        'expires_in': tokenLife.inSeconds,
+      },
+    );
     return (id: linked['id'] as String, token: linked['token'] as String);
   }
 

@@ -119,6 +119,9 @@ final class TutorCall {
       }
       last = await _holdOneSocket();
     }
+    if (last is Failed && last.error.code == 'cannot_resume' && _hangingUp) {
+      last = Ended(_sessionId!); // The line dropped after the server had `end`.
+    }
     _events.add(last);
     unawaited(_events.close()); // It would wait for a listener.
   }
