@@ -11,7 +11,14 @@ from voice_server.errors import NotFound
 from voice_server.limits import Id
 from voice_server.node import Node
 from voice_server.school.accounts import SignInCard
-from voice_server.school.roster import MOST_PUPILS, Comparison, Line, compare, read_roster
+from voice_server.school.roster import (
+    MOST_PUPILS,
+    Comparison,
+    Line,
+    compare,
+    corrected,
+    read_roster,
+)
 from voice_server.store.pupils import Pupil
 
 router = APIRouter(prefix="/classes/{class_id}", tags=["Classes"])
@@ -82,7 +89,7 @@ async def import_roster(
 def _row(line: Line, found: Comparison) -> RosterRow:
     if not (pupil := found.known.get(line)):
         return RosterRow(row=line.row, name=line.name, status="new", consent=line.consent)
-    if pupil.name == line.name:
+    if corrected(pupil, line).name == pupil.name:
         return RosterRow(row=line.row, name=line.name, status="known")
     return RosterRow(row=line.row, name=line.name, status="renamed", was=pupil.name)
 

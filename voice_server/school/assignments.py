@@ -29,7 +29,7 @@ def topic_for(learner: Learner, chosen: str | None, pool: Pool) -> str | None:
     if chosen and chosen != WORDS_CARD:
         return chosen
     topic = _waiting_topic(learner, pool)
-    return None if topic in pool and pool[topic].rehearsal else topic
+    return None if topic and topic in pool and pool[topic].rehearsal else topic
 
 
 def profile_for_lesson(learner: Learner) -> Profile:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from bs4 import UnicodeDammit
@@ -36,6 +37,7 @@ _COLUMNS = {
 }
 _CONSENT = dict.fromkeys(["yes", "y", "true", "1", "x", "✓", "✔", "sí", "si", "ja", "oui"], True)
 _CONSENT |= dict.fromkeys(["no", "n", "false", "0", "", "-", "nein", "non"], False)
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u00ad]")
 _REMARK = re.compile(r"\([^()]*\)")  # As in "Consent (yes/no)".
 _NOT_A_NAME = re.compile(r"(?:(?:grand |sub)?total|count|page \d+)\b|#|n/a$|null$|.*: ", re.I)
 
@@ -46,6 +48,10 @@ class Line:
     name: str
     roster_id: str | None
     consent: bool
+
+    @cached_property
+    def key(self) -> str:
+        return fold(self.name)
 
 
 @dataclass(frozen=True)
@@ -70,12 +76,14 @@ def read_roster(data: bytes, encoding: str | None = None) -> Roster:
     for row, cells in rows:
         if any(cells) and cells != header:
             try:
-                lines.append(_line(row, cells, columns, len(header)))
+                line = _line(row, cells, columns, len(header))
+                _check_is_new(line, lines)
+                lines.append(line)
             except ValueError as problem:
                 problems.append(f"Row {row}: {problem}.")
         if len(lines) + len(problems) > MOST_PUPILS:
             raise _refusal([f"Row {row}: a class holds at most {MOST_PUPILS} pupils."])
-    if problems := problems + list(_repeats(lines)):
+    if problems:
         raise _refusal(problems)
     if not lines:
         raise _refusal(["There are no pupils below the row of headings."])
@@ -84,29 +92,27 @@ def read_roster(data: bytes, encoding: str | None = None) -> Roster:
 
 def _table(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     """The header that names the most columns, with any usual separator, and the rows below it."""
-    found = []
-    for separator in ",;\t|":
-        top = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
-        for row, cells in islice(_numbered(top), _ROWS_ABOVE_HEADER):
-            if (columns := _columns(cells)).keys() & {"name", "first"}:
-                found.append((len(columns), sum(map(bool, cells)), -row, separator))
-    if not found:
+    headers = [
+        (len(columns), sum(map(bool, cells)), row, separator)
+        for separator in ",;\t|"
+        for row, cells in islice(_rows(text, separator, strict=False), _ROWS_ABOVE_HEADER)
+        if (columns := _columns(cells)).keys() & {"name", "first"}
+    ]
+    if not headers:
         raise _refusal(['Row 1: add a heading above the names: "Name", or "First name".'])
-    *_, above, separator = max(found, key=lambda header: header[:3])
-    lines = io.StringIO(text, newline=None)
-    rows = _numbered(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return next(islice(rows, -above - 1, None))[1], rows
+    *_, row, separator = max(headers, key=lambda header: header[:2])
+    rows = islice(_rows(text, separator, strict=True), row - 1, None)
+    return next(rows)[1], rows
 
 
-def _numbered(rows: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
-    row = 0
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    lines, row = io.StringIO(text, newline=None), 0
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for row, cells in enumerate(rows, start=1):
-            yield row, [clean(cell.replace("\ufeff", "").replace("\u200b", "")) for cell in cells]
+            yield row, [clean(_INVISIBLE.sub("", cell)) for cell in cells]
     except csv.Error:
-        raise _refusal([f"Row {row + 1}: a quotation mark is never closed."]) from None
+        raise _refusal([f"Row {row + 1}: a quotation mark is unclosed or misplaced."]) from None
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -125,7 +131,7 @@ def _line(row: int, cells: list[str], columns: dict[str, int], width: int) -> Li
         raise ValueError("it has more cells than there are headings")
     cell = {name: cells[place] if place < len(cells) else "" for name, place in columns.items()}
     if any(len(value) > _LONGEST_CELL for value in cell.values()):
-        raise ValueError(f"a cell is over {_LONGEST_CELL} characters; is a quotation mark open?")
+        raise ValueError(f"a cell is over {_LONGEST_CELL} characters")
     if "first" in cell:
         first, last = cell["first"], cell.get("last", "")
         if last == first or last.startswith(f"{first} ") or first.startswith(f"{last}, "):
@@ -149,14 +155,12 @@ def _line(row: int, cells: list[str], columns: dict[str, int], width: int) -> Li
     return Line(row, name, fold(cell.get("id", "")).lstrip("0") or None, consent)
 
 
-def _repeats(lines: Sequence[Line]) -> Iterator[str]:
-    names: dict[str, int] = {}
-    ids: dict[str, int] = {}
-    for line in lines:
-        if (first := names.setdefault(fold(line.name), line.row)) != line.row:
-            yield f"Row {line.row}: the same name is in row {first}. Add an initial to one."
-        elif line.roster_id and (first := ids.setdefault(line.roster_id, line.row)) != line.row:
-            yield f"Row {line.row}: the same ID is in row {first}."
+def _check_is_new(line: Line, earlier: Sequence[Line]) -> None:
+    for other in earlier:
+        if other.key == line.key:
+            raise ValueError(f"the same name is in row {other.row}; add an initial to one")
+        if line.roster_id and other.roster_id == line.roster_id:
+            raise ValueError(f"the same ID is in row {other.row}")
 
 
 @dataclass(frozen=True)
@@ -167,17 +171,20 @@ class Comparison:
 
     def changed(self) -> list[Pupil]:
         """The known pupils whose spelling or ID the file corrects."""
-        wanted = (
-            (pupil, replace(pupil, name=line.name, roster_id=line.roster_id or pupil.roster_id))
-            for line, pupil in self.known.items()
-        )
+        wanted = ((pupil, corrected(pupil, line)) for line, pupil in self.known.items())
         return [after for before, after in wanted if after != before]
+
+
+def corrected(pupil: Pupil, line: Line) -> Pupil:
+    """A name that only lacks its accents or capitals does not replace the one that has them."""
+    name = pupil.name if line.key == fold(pupil.name) else line.name
+    return replace(pupil, name=name, roster_id=line.roster_id or pupil.roster_id)
 
 
 def compare(lines: Sequence[Line], pupils: Sequence[Pupil]) -> Comparison:
     """A pupil is known by name, or by ID and part of the name. An ID alone may be a row number."""
     by_name = {fold(pupil.name): pupil for pupil in pupils}
-    known = {line: by_name.pop(fold(line.name)) for line in lines if fold(line.name) in by_name}
+    known = {line: by_name.pop(line.key) for line in lines if line.key in by_name}
     by_id = {pupil.roster_id: pupil for pupil in by_name.values() if pupil.roster_id}
     problems = [
         f"Row {line.row}: the class has a pupil with this name and another ID."

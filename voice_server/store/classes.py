@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, delete, exc, exists, func, insert, select, update
+from sqlalchemy import RowMapping, delete, exc, exists, func, insert, select, update
 
 from voice_server import clock
 from voice_server.errors import NotFound
@@ -37,8 +37,8 @@ class SchoolClass:
 CLASS_COLUMNS = [classes.c[field.name] for field in fields(SchoolClass)]
 
 
-def class_in(row: Row[Any]) -> SchoolClass:
-    return SchoolClass(*(row._mapping[column] for column in CLASS_COLUMNS))
+def class_in(row: RowMapping) -> SchoolClass:
+    return SchoolClass(*(row[column] for column in CLASS_COLUMNS))
 
 
 class Classes:
@@ -63,12 +63,13 @@ class Classes:
             found = await connection.execute(select(*CLASS_COLUMNS).where(classes.c.id == class_id))
             if not (row := found.first()):
                 raise NotFound("class")
-        return class_in(row)
+        return class_in(row._mapping)
 
     async def with_code(self, code: str) -> str | None:
         """The class's id."""
         async with self._database.read() as connection:
-            return await connection.scalar(select(classes.c.id).where(classes.c.code == code))
+            found = await connection.scalar(select(classes.c.id).where(classes.c.code == code))
+        return str(found) if found else None
 
     async def with_sizes(self, teacher_id: str | None) -> list[tuple[SchoolClass, int]]:
         """One teacher's, or all of them."""
@@ -77,7 +78,7 @@ class Classes:
         if teacher_id:
             listed = listed.where(classes.c.teacher_id == teacher_id)
         async with self._database.read() as connection:
-            return [(class_in(row), row[-1]) for row in await connection.execute(listed)]
+            return [(class_in(row._mapping), row[-1]) for row in await connection.execute(listed)]
 
     async def any(self) -> bool:
         async with self._database.read() as connection:

@@ -106,7 +106,7 @@ class Learners:
             edition=row.edition,
             profile=Profile.model_validate(row.persona_memory),
             guest=row.guest_until is not None,
-            school_class=class_in(row) if row.class_id else None,
+            school_class=class_in(row._mapping) if row.class_id else None,
             roster_id=row.roster_id,
             consent_at=row.consent_at,
             consent_by=row.consent_by,

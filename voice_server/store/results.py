@@ -119,4 +119,4 @@ class Results:
             rows = await connection.execute(
                 listed.where(users.c.class_id == class_id).order_by(users.c.name_key)
             )
-            return [Needs(*row) for row in rows]
+            return [Needs(*row._mapping.values()) for row in rows]

@@ -118,7 +118,12 @@ users = Table(
     # Last, since SQLite reads through a row's earlier columns to reach a later one.
     Column("persona_memory", Json, nullable=False),
     UniqueConstraint("class_id", "name_key"),
-    Index(None, "guest_until", "name_key", "id"),
+    # All that the results are filtered, sorted and added up by, so that they scan no wide rows.
+    Index(
+        "ix_users_results",
+        *("guest_until", "name_key", "id", "class_id", "minor", "consent_at"),
+        *("score", "session_count", "minutes_spoken", "last_session_at"),
+    ),
 )
 
 tokens = Table(

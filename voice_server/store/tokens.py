@@ -89,7 +89,7 @@ class Tokens:
         async with self._database.read() as connection:
             found = await connection.execute(_VALID, {"digest": digest(token), "now": clock.now()})
             row = found.first()
-        return Bearer(*row) if row else None
+        return Bearer(*row._mapping.values()) if row else None
 
     async def any_for(self, role: Role) -> bool:
         async with self._database.read() as connection:

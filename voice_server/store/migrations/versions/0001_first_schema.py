@@ -93,9 +93,20 @@ def upgrade() -> None:
         sa.UniqueConstraint("external_id", name=op.f("uq_users_external_id")),
     )
     op.create_index(
-        op.f("ix_users_guest_until_name_key_id"),
+        "ix_users_results",
         "users",
-        ["guest_until", "name_key", "id"],
+        [
+            "guest_until",
+            "name_key",
+            "id",
+            "class_id",
+            "minor",
+            "consent_at",
+            "score",
+            "session_count",
+            "minutes_spoken",
+            "last_session_at",
+        ],
         unique=False,
     )
     op.create_table(
