@@ -127,3 +127,15 @@ def test_whatever_the_model_writes_the_turn_ends_in_one_question(parts, is_short
     text = asyncio.run(Call().say("Yes." if is_short else ANSWER, model=" ".join(parts)))
 
     assert text.rstrip("\"'”’)").endswith("?") and text.count("?") == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"),
+    [
+        (ANSWER, "about your sister."),
+        ("I got a red bike.", "about a red bike."),
+        ("I can swim.", "I see."),
+    ],
+)
+async def test_without_the_model_the_tutor_still_shows_that_it_listened(said, heard):
+    assert heard in await Call(returning(session_count=5)).say(said, model="")

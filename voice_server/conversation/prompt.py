@@ -11,6 +11,7 @@ from memory.measures import cefr
 from voice_server.conversation.briefing import Briefing
 from voice_server.engines.protocols import Message
 from voice_server.lesson import notes, rehearsal
+from voice_server.lesson.gist import last_thing
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.material import Table, Text
 from voice_server.lesson.requests import Ask
@@ -57,6 +58,10 @@ def messages_so_far(
         if opening in openings and tutor.endswith("?"):
             tutor = sentences(tutor)[-1]
         openings.append(opening)
+        # Bare questions are catching too, and they make a cold tutor.
+        if tutor.endswith("?") and len(sentences(tutor)) == 1 and (thing := last_thing(learner)):
+            echoes = lesson.wordings("echo", thing=thing)
+            tutor = f"{echoes[len(openings) % len(echoes)]} {tutor}"
         messages += Message("user", learner), Message("assistant", tutor)
     return messages
 

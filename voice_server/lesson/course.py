@@ -1,11 +1,16 @@
 """Chooses how an ordinary turn ends: warm-up, practice, wrap-up."""
 
 from dataclasses import replace
-from itertools import filterfalse
 
 from memory import onboarding
 from voice_server.lesson import correction, drill, notes, planted_words
-from voice_server.lesson.gist import as_yours, is_bad_news, leans_on_the_last, tells_a_habit
+from voice_server.lesson.gist import (
+    as_yours,
+    is_bad_news,
+    last_thing,
+    leans_on_the_last,
+    tells_a_habit,
+)
 from voice_server.lesson.lesson import Lesson, heard_part
 from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
 from voice_server.lesson.plan import MOST_QUESTIONS, Subject
@@ -37,20 +42,18 @@ def ordinary_move(lesson: Lesson) -> Move:
     else:
         move, may_ask = _converse(lesson)
     move = move.after(*planted_words.praise(lesson)) if not move.remarks else move
-    return replace(move, reaction=Reaction(lesson.line("reaction"), may_ask))
+    return replace(move, reaction=Reaction(_plain_reaction(lesson), may_ask))
 
 
 def next_question(lesson: Lesson) -> tuple[Line, ...]:
     """The plan's next question, and what introduces a new subject."""
     every = subjects(lesson)
+    lately = " ".join(turn.text for turn in lesson.tutor_turns[-2:])
     for subject in every:
-        if question := lesson.unsaid(subject.questions):
-            is_new = not any(map(lesson.has_said, subject.questions))
-            has_digressed = not is_new and lesson.last_question not in subject.questions
-            if has_digressed and leans_on_the_last(question):
-                question = (
-                    lesson.unsaid(filterfalse(leans_on_the_last, subject.questions)) or question
-                )
+        is_new = not any(map(lesson.has_said, subject.questions))
+        has_digressed = not is_new and not any(q in lately for q in subject.questions)
+        fitting = (q for q in subject.questions if not (has_digressed and leans_on_the_last(q)))
+        if question := lesson.unsaid(fitting):
             intro = (_introduce(lesson, subject),) if is_new else ()
             return (*intro, Line(question, is_talk=True))
     return (Line(lesson.oldest(q for subject in every for q in subject.questions), is_talk=True),)
@@ -80,6 +83,13 @@ def summing_up(lesson: Lesson) -> tuple[Line, ...]:
     return correction.summary(lesson) or planted_words.reminder(lesson)
 
 
+def _plain_reaction(lesson: Lesson) -> Line:
+    """It shows that the tutor listened, unless it would say an error back."""
+    turn = lesson.last_learner
+    thing = None if notes.SLIP in turn.notes else last_thing(turn.text)
+    return lesson.line("echo", thing=thing).as_talk() if thing else lesson.line("reaction")
+
+
 def _introduce(lesson: Lesson, subject: Subject) -> Line:
     is_first = subject == lesson.plan.subjects[0]
     key = "loop-topic" if subject.is_loop else "first-topic" if is_first else "next-topic"
@@ -96,7 +106,9 @@ def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
     if len(closing) == 1:  # No new word on top of a new subject.
         closing = planted_words.when_due(lesson, subject) or closing
     elif (
-        follow_up and not lesson.unsaid(subject.questions) and len(lesson.answers) < LESSON_ANSWERS
+        follow_up
+        and closing[-1].text not in subject.questions
+        and len(lesson.answers) < LESSON_ANSWERS
     ):
         # The subject's own questions have run out, but it is too soon to leave it.
         return Move(closing=(Line(follow_up, is_talk=True),)), ModelMayAsk.ALWAYS
@@ -112,10 +124,8 @@ def _converse(lesson: Lesson) -> tuple[Move, ModelMayAsk]:
 
 
 def _current_subject(lesson: Lesson) -> Subject:
-    first, *later = subjects(lesson)
-    if lesson.unsaid(first.questions):
-        return first
-    return next((s for s in reversed(later) if any(map(lesson.has_said, s.questions))), first)
+    every = subjects(lesson)
+    return next((s for s in reversed(every) if any(map(lesson.has_said, s.questions))), every[0])
 
 
 def _follow_ups(lesson: Lesson) -> int:

@@ -3,7 +3,16 @@
 import re
 
 from voice_server.lesson.inflection import wordmap, wordset
-from voice_server.lesson.vocabulary import VERB, base_form, headwords, word_level, words
+from voice_server.lesson.vocabulary import (
+    ADJECTIVE,
+    NOUN,
+    VERB,
+    base_form,
+    bases,
+    headwords,
+    word_level,
+    words,
+)
 
 _SMALL = wordset("""
     a an the i you he she it we they me him her them my your his its our their this that these those
@@ -20,6 +29,7 @@ _QUESTION_START = re.compile(
     r" (?:i|you|your|it|he|she|they|there|that|the|we))\b"
 )
 _POINTERS = wordset("it that")
+_DETERMINERS = wordset("a an the my our his her another")
 _BAD_NEWS = re.compile(
     r"(?<!not )(?<!never )(?<!n't )\b(?:sad|died|dead|passed away|funeral|sick|ill"
     r"|in hospital|accident|lonely|upset|cried|crying|worried|scared|afraid|nervous|stressed"
@@ -47,8 +57,31 @@ def opens_question(text: str) -> bool:
     return any(_QUESTION_START.match(" ".join(words(part))) for part in re.split("[,:]", text))
 
 
+def last_thing(text: str) -> str | None:
+    """The thing that a turn ends on, to be said back: "I lost my bag" gives "your bag"."""
+    said = words(text[-80:])[-3:]
+    if not said or said[-1] in _SMALL or not _is(NOUN, said[-1]):
+        return None
+    start = len(said) - 1
+    while start and said[start - 1] not in _SMALL and _describes(said[start - 1]):
+        start -= 1
+    if start and said[start - 1] in _DETERMINERS:
+        start -= 1
+    elif said[-1] not in bases(NOUN) or said[-1] in bases(VERB):
+        return None  # Only a sure plural stands without an article.
+    return as_yours(" ".join(said[start:]))
+
+
+def _is(word_class: str, word: str) -> bool:
+    return word_class in headwords().get(word, ()) or word in bases(word_class)
+
+
+def _describes(word: str) -> bool:
+    return _is(ADJECTIVE, word) or (_is(NOUN, word) and not _is(VERB, word))
+
+
 def leans_on_the_last(question: str) -> bool:
-    """ "How do you make it?" only makes sense straight after the question before it."""
+    """ "How do you make it?" only makes sense soon after the question before it."""
     return not _POINTERS.isdisjoint(words(question)[2:])
 
 
