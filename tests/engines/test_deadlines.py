@@ -2,7 +2,12 @@ import asyncio
 
 import pytest
 
-from voice_server.engines.deadlines import TimelyChat, TimelyRecognizer, TimelySynthesizer
+from voice_server.engines.deadlines import (
+    TimelyChat,
+    TimelyRecognizer,
+    TimelyReview,
+    TimelySynthesizer,
+)
 from voice_server.engines.failures import Busy
 from voice_server.engines.protocols import EngineError, Transcript
 
@@ -130,7 +135,7 @@ async def test_a_long_turn_gets_longer_to_be_written_down(clock):
 
 
 async def test_json_gets_one_long_try(clock):
-    chat = TimelyChat(Scripted([100, "{}"], [FOREVER], ["never asked"]))
+    chat = TimelyReview(Scripted([100, "{}"], [FOREVER], ["never asked"]))
 
     assert await chat.complete_json([], schema={}, max_tokens=9) == "{}"
     with pytest.raises(EngineError, match="120"):

@@ -14,20 +14,30 @@ from voice_server.engines.deadlines import (
     Deadlines,
     TimelyChat,
     TimelyRecognizer,
+    TimelyReview,
     TimelySynthesizer,
 )
-from voice_server.engines.metering import Meter, MeteredChat, MeteredRecognizer, MeteredSynthesizer
+from voice_server.engines.metering import (
+    Meter,
+    MeteredChat,
+    MeteredRecognizer,
+    MeteredReview,
+    MeteredSynthesizer,
+)
 from voice_server.engines.protocols import (
     ChatModel,
     Engines,
     PronunciationScorer,
     Recognizer,
+    ReviewModel,
     Synthesizer,
 )
 from voice_server.settings import STAGES, Settings, Stage, StageName
 
 if TYPE_CHECKING:
     from google.genai import Client
+
+    from voice_server.engines.gemini import GeminiChat
 
 
 @dataclass
@@ -87,12 +97,12 @@ class Workshop:
             embedded.pronunciation,
         )
 
-    def review(self) -> ChatModel | None:
+    def review(self) -> ReviewModel | None:
         """None on an embedded install, whose review needs no model."""
         if self._settings.stage("review").kind == "embedded":
             return None
-        chat = MeteredChat(self._chat("review"), self._meters["review"])
-        return TimelyChat(chat, self._deadlines("review"))
+        chat = MeteredReview(self._chat("review"), self._meters["review"])
+        return TimelyReview(chat, self._deadlines("review"))
 
     def _deadlines(self, name: StageName) -> Deadlines:
         if self._settings.stage(name).kind == "embedded":
@@ -114,7 +124,7 @@ class Workshop:
             return GeminiRecognizer(stage, client)
         return openai.OpenAIRecognizer(stage, self._http)
 
-    def _chat(self, name: StageName) -> ChatModel:
+    def _chat(self, name: StageName) -> "openai.OpenAIChat | GeminiChat":
         settings = self._settings
         if client := self._google(stage := settings.stage(name)):
             from voice_server.engines.gemini import GeminiChat

@@ -14,6 +14,7 @@ from voice_server.engines.protocols import (
     EngineError,
     Message,
     Recognizer,
+    ReviewModel,
     Synthesizer,
     Transcript,
 )
@@ -33,11 +34,11 @@ class Deadlines:
     between_s: float
     total_s: float
     per_audio_s: float  # A transcript gets this much more for each second that it must hear.
-    json_s: float
+    json_s: float = 120
 
 
-HOSTED = Deadlines(first_s=3.5, between_s=3.5, total_s=20, per_audio_s=0.1, json_s=120)
-LOCAL = Deadlines(first_s=30, between_s=15, total_s=90, per_audio_s=1, json_s=600)
+HOSTED = Deadlines(first_s=3.5, between_s=3.5, total_s=20, per_audio_s=0.1)
+LOCAL = Deadlines(first_s=30, between_s=15, total_s=90, per_audio_s=1)
 
 
 class TimelyRecognizer:
@@ -71,6 +72,19 @@ class TimelyChat:
             lambda text: bool(text.strip()),
         )
 
+    async def warm(self, messages: Sequence[Message]) -> None:
+        try:
+            async with asyncio.timeout(self._deadlines.total_s):
+                await self._engine.warm(messages)
+        except (TimeoutError, EngineError) as error:
+            logger.warning("The llm engine did not warm up: %r", error)
+
+
+class TimelyReview:
+    def __init__(self, engine: ReviewModel, deadlines: Deadlines = HOSTED) -> None:
+        self._engine = engine
+        self._deadlines = deadlines
+
     async def complete_json(
         self, messages: Sequence[Message], *, schema: Mapping[str, Any], max_tokens: int
     ) -> str:
@@ -82,13 +96,6 @@ class TimelyChat:
                 )
         except TimeoutError:
             raise _stalled("review", self._deadlines.json_s) from None
-
-    async def warm(self, messages: Sequence[Message]) -> None:
-        try:
-            async with asyncio.timeout(self._deadlines.total_s):
-                await self._engine.warm(messages)
-        except (TimeoutError, EngineError) as error:
-            logger.warning("The llm engine did not warm up: %r", error)
 
 
 class TimelySynthesizer:

@@ -12,6 +12,7 @@ from voice_server.engines.protocols import (
     ChatModel,
     Message,
     Recognizer,
+    ReviewModel,
     Synthesizer,
     Transcript,
 )
@@ -31,6 +32,14 @@ class Meter:
         if dollars := amount * dollars_each:
             metrics.COST.labels(self.stage.name).inc(dollars)
             self.spend(dollars)
+
+    def count_prompt(self, messages: Sequence[Message]) -> None:
+        tokens = sum(len(message.content) for message in messages) / _CHARS_PER_TOKEN
+        self.count("tokens_in", tokens, self.stage.price / 1e6)
+
+    def count_answer(self, characters: int) -> None:
+        tokens = characters / _CHARS_PER_TOKEN
+        self.count("tokens_out", tokens, self.stage.price_out / 1e6)
 
     def time(self, since: float) -> None:
         metrics.DELAY.labels(self.stage.name).observe(monotonic() - since)
@@ -66,7 +75,7 @@ class MeteredChat:
     async def stream(
         self, messages: Sequence[Message], *, max_tokens: int, temperature: float = 0.7
     ) -> AsyncGenerator[str, None]:
-        self._count_prompt(messages)
+        self.meter.count_prompt(messages)
         written = 0
         tokens = self.engine.stream(messages, max_tokens=max_tokens, temperature=temperature)
         try:
@@ -75,26 +84,24 @@ class MeteredChat:
                     written += len(piece)
                     yield piece
         finally:
-            self._count_answer(written)
-
-    async def complete_json(
-        self, messages: Sequence[Message], *, schema: Mapping[str, Any], max_tokens: int
-    ) -> str:
-        self._count_prompt(messages)
-        answer = await self.engine.complete_json(messages, schema=schema, max_tokens=max_tokens)
-        self._count_answer(len(answer))
-        return answer
+            self.meter.count_answer(written)
 
     async def warm(self, messages: Sequence[Message]) -> None:
         await self.engine.warm(messages)
 
-    def _count_prompt(self, messages: Sequence[Message]) -> None:
-        tokens = sum(len(message.content) for message in messages) / _CHARS_PER_TOKEN
-        self.meter.count("tokens_in", tokens, self.meter.stage.price / 1e6)
 
-    def _count_answer(self, characters: int) -> None:
-        tokens = characters / _CHARS_PER_TOKEN
-        self.meter.count("tokens_out", tokens, self.meter.stage.price_out / 1e6)
+@dataclass(frozen=True)
+class MeteredReview:
+    engine: ReviewModel
+    meter: Meter
+
+    async def complete_json(
+        self, messages: Sequence[Message], *, schema: Mapping[str, Any], max_tokens: int
+    ) -> str:
+        self.meter.count_prompt(messages)
+        answer = await self.engine.complete_json(messages, schema=schema, max_tokens=max_tokens)
+        self.meter.count_answer(len(answer))
+        return answer
 
 
 @dataclass(frozen=True)

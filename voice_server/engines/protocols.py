@@ -39,13 +39,15 @@ class ChatModel(Protocol):
     ) -> AsyncGenerator[str, None]:
         """Yield the reply's text as it comes. Closing the generator stops the model."""
 
+    async def warm(self, messages: Sequence[Message]) -> None:
+        """Get ready for a request that will begin with these messages. Never a billed request."""
+
+
+class ReviewModel(Protocol):
     async def complete_json(
         self, messages: Sequence[Message], *, schema: Mapping[str, Any], max_tokens: int
     ) -> str:
         """Return the model's unchecked answer to a JSON schema. A cut-off answer is an error."""
-
-    async def warm(self, messages: Sequence[Message]) -> None:
-        """Get ready for a request that will begin with these messages. Never a billed request."""
 
 
 class Synthesizer(Protocol):

@@ -5,10 +5,8 @@ from contextlib import aclosing
 
 import pytest
 
-from voice_server.engines.embedded import chat as chat_module
-from voice_server.engines.embedded import workers
-from voice_server.engines.embedded.chat import REVIEW_SLOT, EmbeddedChat
-from voice_server.engines.protocols import EngineError, Message
+from voice_server.engines.embedded.chat import EmbeddedChat
+from voice_server.engines.protocols import Message
 
 
 class ScriptedLlama:
@@ -30,7 +28,7 @@ class ScriptedLlama:
                 time.sleep(0.001)
             self.events.put(f"stop {name}")
             return None
-        return "length" if name == "too much" else "stop"
+        return "stop"
 
     async def next_event(self):
         return await asyncio.to_thread(self.events.get, timeout=10)
@@ -45,8 +43,7 @@ def llama():
 
 
 @pytest.fixture
-def chat(llama, monkeypatch):
-    monkeypatch.setattr(workers, "HANDOVER_SECONDS", 0)
+def chat(llama):
     chat = EmbeddedChat(llama)
     yield chat
     chat.close()
@@ -60,36 +57,11 @@ async def reply(chat, text, system="tutor"):
     return "".join([piece async for piece in stream(chat, text, system)])
 
 
-def review(chat, text):
-    return asyncio.create_task(chat.complete_json([Message("user", text)], schema={}, max_tokens=9))
-
-
 async def test_closing_a_reply_stops_the_model(chat, llama):
     async with aclosing(stream(chat, "endless")) as pieces:
         await anext(pieces)
 
     assert [await llama.next_event(), await llama.next_event()] == ["start endless", "stop endless"]
-
-
-async def test_a_review_gives_way_to_a_call_and_still_answers_whole(chat, llama):
-    answer = review(chat, "endless review")
-    await llama.next_event()
-
-    async with aclosing(stream(chat, "endless reply")) as pieces:
-        await anext(pieces)
-        events = {await llama.next_event(), await llama.next_event()}
-        assert events == {"stop endless review", "start endless reply"}
-        assert not answer.done()
-
-    assert await answer == "ok"
-
-
-async def test_a_review_that_has_waited_too_long_runs_beside_the_call(chat, monkeypatch):
-    monkeypatch.setattr(chat_module, "REVIEW_PATIENCE_SECONDS", 0)
-
-    async with aclosing(stream(chat, "endless")) as pieces:
-        await anext(pieces)
-        assert await review(chat, "facts") == "ok"
 
 
 async def test_warming_gives_way_to_a_reply(chat, llama):
@@ -100,19 +72,13 @@ async def test_warming_gives_way_to_a_reply(chat, llama):
     await warming
 
 
-async def test_two_calls_and_a_review_each_keep_their_own_cache(chat, llama):
+async def test_two_calls_each_keep_their_own_cache(chat, llama):
     for _ in range(2):
         await reply(chat, "hello", system="Ana's tutor")
         await reply(chat, "hello", system="Bao's tutor")
-        await review(chat, "facts")
 
     slots = [request["id_slot"] for request in llama.requests]
-    assert slots == [0, 1, REVIEW_SLOT] * 2
-
-
-async def test_cut_off_json_is_an_error(chat):
-    with pytest.raises(EngineError, match="cut off"):
-        await review(chat, "too much")
+    assert slots == [0, 1] * 2
 
 
 async def test_a_learner_cannot_type_the_end_of_their_turn(chat, llama):

@@ -1,5 +1,4 @@
 import asyncio
-import json
 import os
 from contextlib import aclosing
 
@@ -112,29 +111,24 @@ async def test_text_with_nothing_to_say_is_silent(voice):
     assert [chunk async for chunk in voice.speak(" … 😀 ")] == []
 
 
-async def test_replies_and_reviews_at_once_each_get_their_own_answer(chat):
-    schema = {"type": "object", "properties": {"pet": {"enum": ["cat"]}}, "required": ["pet"]}
+async def test_replies_at_once_each_get_their_own_answer(chat):
     async with aclosing(chat.stream([Message("user", "Tell a story.")], max_tokens=900)) as dropped:
         await anext(dropped)
 
-    cat, dog, facts = await asyncio.gather(
+    cat, dog = await asyncio.gather(
         reply(chat, "My cat is called Mimi. Name my cat."),
         reply(chat, "My dog is called Max. Name my dog."),
-        chat.complete_json([Message("user", "I have a cat.")], schema=schema, max_tokens=40),
     )
 
     assert "Mimi" in cat
     assert "Max" in dog
-    assert json.loads(facts)["pet"] == "cat"
 
 
 async def test_refused_requests_name_the_cause_and_print_nothing(chat, capfd):
     with pytest.raises(EngineError, match=r"prompt has \d+ tokens") as too_long:
         await reply(chat, "secret " * 3000)
-    with pytest.raises(EngineError, match="schema") as bad_schema:
-        await chat.complete_json([Message("user", "secret")], schema={"type": "?"}, max_tokens=9)
 
-    assert "secret" not in f"{too_long.value} {bad_schema.value}"
+    assert "secret" not in str(too_long.value)
     assert capfd.readouterr() == ("", "")
 
 

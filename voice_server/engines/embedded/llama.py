@@ -94,6 +94,6 @@ def _explain(failure: Mapping[str, Any]) -> EngineError:
         )
     return EngineError(
         f"The embedded chat model refused a request ({failure.get('type')}). Check that its chat "
-        "template takes a system message, and that the JSON schema is valid.",
+        "template takes a system message.",
         retryable=False,
     )

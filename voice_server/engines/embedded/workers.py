@@ -1,12 +1,10 @@
-"""Runs the models' blocking calls off the event loop, with live calls ahead of reviews."""
+"""Runs the models' blocking calls off the event loop."""
 
 import asyncio
 import os
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from voice_server.engines.embedded.allocator import release_free_memory
@@ -14,7 +12,6 @@ from voice_server.engines.protocols import EngineError
 
 MAX_JOBS = 32
 MAX_THREADS = 4  # Models this small gain little from more.
-HANDOVER_SECONDS = 0.25  # The lull between two stages of one turn is no time to start a review.
 
 Result = TypeVar("Result")
 Stopped = Callable[[], bool]
@@ -28,38 +25,11 @@ def compute_threads() -> int:
     return min(cores or 1, MAX_THREADS)
 
 
-class Activity:
-    """Whether jobs of some kind are running or waiting, or just were."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._jobs = 0
-        self._busy_until = 0.0
-
-    @contextmanager
-    def job(self) -> Iterator[None]:
-        with self._lock:
-            self._jobs += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._busy_until = time.monotonic() + HANDOVER_SECONDS
-                self._jobs -= 1
-
-    def is_busy(self) -> bool:
-        return self._jobs > 0 or time.monotonic() < self._busy_until
-
-
-LIVE_WORK = Activity()  # One for the process, because its engines share the cores.
-
-
 class Worker:
     """One thread that takes jobs in order."""
 
-    def __init__(self, name: str, *, live: bool = True) -> None:
+    def __init__(self, name: str) -> None:
         self._name = name
-        self._live = live
         self._thread = ThreadPoolExecutor(1, thread_name_prefix=name)
         self._places = threading.Semaphore(MAX_JOBS)
         self._closed = False
@@ -75,8 +45,7 @@ class Worker:
             )
         abandoned = threading.Event()
         try:
-            with LIVE_WORK.job() if self._live else nullcontext():
-                result = await asyncio.wrap_future(self._thread.submit(self._start, job, abandoned))
+            result = await asyncio.wrap_future(self._thread.submit(self._start, job, abandoned))
         finally:
             abandoned.set()
             self._places.release()

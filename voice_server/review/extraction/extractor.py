@@ -12,7 +12,7 @@ from memory.tags import Tag
 from memory.transcript import Turn
 from memory.verification.call import Call
 from memory.verification.verifier import Verifier
-from voice_server.engines.protocols import ChatModel
+from voice_server.engines.protocols import ReviewModel
 from voice_server.prompt_files import PromptFiles
 from voice_server.review.extraction import keyless
 from voice_server.review.extraction.hosted import HostedProposer
@@ -43,6 +43,6 @@ class Extractor:
         return await asyncio.to_thread(verified)
 
 
-def load_extractor(chat: ChatModel | None, files: PromptFiles) -> Extractor:
+def load_extractor(chat: ReviewModel | None, files: PromptFiles) -> Extractor:
     """`chat` is the hosted review model, if there is one. Nothing is downloaded."""
     return Extractor(HostedProposer(chat, files.read("end-result-prompt.md")) if chat else None)

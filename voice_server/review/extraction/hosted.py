@@ -10,7 +10,7 @@ from memory.diff import Proposal
 from memory.profile import Profile
 from memory.tags import Tag
 from memory.transcript import Turn
-from voice_server.engines.protocols import ChatModel, Message
+from voice_server.engines.protocols import Message, ReviewModel
 from voice_server.review.extraction.reply import SCHEMA, parse
 
 # A request and its answer fit a context of 4,096 tokens, the least that local servers default to.
@@ -21,7 +21,7 @@ ANSWER_TOKENS = 1_500
 
 @dataclass(frozen=True)
 class HostedProposer:
-    chat: ChatModel
+    chat: ReviewModel
     prompt: str
 
     async def propose(self, turns: Sequence[Turn], profile: Profile) -> list[Proposal]:
