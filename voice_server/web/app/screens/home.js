@@ -13,6 +13,7 @@ import { askName } from "./settings.js";
 import { moreTopics, topicCards } from "./topics.js";
 
 const MOST_PILLS = 6;
+const LONG_NAME = 12;
 
 export function homeScreen() {
   const notice = h("p.notice.warn");
@@ -48,7 +49,11 @@ function hero() {
       face(),
       h(
         "div.grow",
-        h("h1", { "data-title": "Voice Tutor" }, name ? `Hi, ${name}!` : "Hi there!"),
+        h(
+          name.length > LONG_NAME ? "h1.long" : "h1",
+          { "data-title": "Voice Tutor" },
+          name ? `Hi, ${name}!` : "Hi there!",
+        ),
         h("p", "Ready to speak English?"),
       ),
     ),

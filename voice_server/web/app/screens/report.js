@@ -64,7 +64,7 @@ export function reportScreen({ id, left }) {
   return framed(
     "progress",
     h(
-      "div.stack.tight",
+      "div.stack",
       h("div.row.spread", h("h1", "Your report"), h("a.button.primary", { href: "#/" }, "Done")),
       ending?.id === id && ending.reason && h("p.notice.warn", { role: "status" }, ending.reason),
       loading(content, waiting),
@@ -86,6 +86,8 @@ function memories(changes, items, kept, path, then) {
   const learned = Object.keys(KINDS).flatMap((kind) =>
     items.filter((item) => item.kind === kind && news.some(({ id }) => id === item.id)),
   );
+  const personal = learned.filter(({ kind }) => !KINDS[kind].isLesson);
+  const lesson = learned.filter(({ kind }) => KINDS[kind].isLesson);
   const notes = changes.map(otherChange).filter(Boolean);
   const row = (item) => {
     const { title, glyph, tone } = KINDS[item.kind];
@@ -121,10 +123,12 @@ function memories(changes, items, kept, path, then) {
   };
   return section(
     "What I will remember",
-    learned.length > 0 && [
+    personal.length > 0 && [
       h("p.small.muted", "Is it right? You can fix or forget anything."),
-      h("ul.rows", learned.map(row)),
+      h("ul.rows", personal.map(row)),
     ],
+    lesson.length > 0 &&
+      h("details", h("summary", `Lesson notes (${lesson.length})`), h("ul.rows", lesson.map(row))),
     notes.map((note) => h("p.notice", note)),
     !learned.length && !notes.length && h("p.muted", "Nothing new from this call."),
     changes.length > 0 &&
