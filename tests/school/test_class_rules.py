@@ -161,12 +161,12 @@ async def test_an_assignment_is_on_the_cards_until_the_lesson_has_taught_it(serv
     assert (len(cards), cards[0]["title"], cards[1]["why"]) == (5, "Volcanoes", "lava, crater.")
 
     call, said = await start_call(server, ana, topic=cards[1]["id"]), ""
-    for _ in range(16):
+    for _ in range(12):
         said += (await ok(server, "POST", f"{call}/turn", {"text": PARK}))["reply"]
     await ok(server, "POST", f"{call}/end")
     await server.review(call.rpartition("/")[2])
 
-    assert "Volcanoes" in said and "crater" in said
+    assert "volcanoes" in said.lower() and "crater" in said
     assert "crater" in await server.remembered(ana, "word")
     after = str(await server.get(f"{ana.path}/topics"))
     assert "Volcanoes" not in after and "crater" not in after

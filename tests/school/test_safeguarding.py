@@ -127,7 +127,7 @@ async def test_reads_by_anyone_but_the_pupil_are_logged_and_shown_to_them(server
     await ok(server, "GET", f"{ana.path}/profile", token=ana.token)
     for path in ("/admin/stats", "/admin/stats?sort=level", f"{ana.path}/memory"):
         await room.get(path)
-    await server.get("/admin/stats.csv")
+    await ok(server, "GET", "/admin/stats.csv")
 
     for path in ("reads", "export"):
         reads = (await ok(server, "GET", f"{ana.path}/{path}", token=ana.token))["reads"]

@@ -11,7 +11,6 @@ from voice_server.api.access import Caller, TheLearner, TheSession, ThisNode
 from voice_server.api.learners import LearnerOut
 from voice_server.errors import NotFound
 from voice_server.review.report import ProgressPoint, Report, progress_point
-from voice_server.store.alerts import Alert
 from voice_server.store.reads import Read
 from voice_server.store.sessions import Session, Status
 
@@ -60,11 +59,20 @@ class ExportedSession(SessionOut):
     turns: list[Turn] = Field(description="Empty once the transcript has been erased.")
 
 
+class ExportedAlert(BaseModel):
+    kind: str
+    excerpt: str
+    created_at: datetime
+    expires_at: datetime
+    handled_at: datetime | None
+    handled_by: str | None
+
+
 class Export(BaseModel):
     learner: LearnerOut
     profile: dict[str, Any]
     sessions: list[ExportedSession]
-    alerts: list[Alert]
+    alerts: list[ExportedAlert]
     reads: list[Read]
 
 
@@ -132,6 +140,6 @@ async def export_learner(
             )
             for session in sessions
         ],
-        alerts=await stores.alerts.of_learner(learner.id),
+        alerts=[ExportedAlert(**vars(a)) for a in await stores.alerts.of_learner(learner.id)],
         reads=await stores.reads.of_learner(learner),
     )

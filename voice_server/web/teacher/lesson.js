@@ -41,7 +41,7 @@ export async function lessonTab(group) {
           "label.field",
           "Words",
           h("textarea.input", { name: "words", rows: 3 }, draft.words.join(", ")),
-          h("span.small.muted", "Up to 20, with commas between. Each call takes two."),
+          h("span.small.muted", "Up to 20, with commas between. Each call takes one or two."),
         ),
       ],
       confirm: "Assign",

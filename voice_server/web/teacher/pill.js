@@ -7,7 +7,7 @@ let closeOpenOne = () => {};
 addEventListener("keydown", ({ key }) => key === "Escape" && closeOpenOne());
 addEventListener("pointerdown", ({ target }) => target.closest(".memory") || closeOpenOne());
 
-export function memoryPill({ id, persona_memory }) {
+export function memoryPill({ id, name, persona_memory }) {
   const { personal_facts: facts, coaching_history: coaching } = persona_memory;
   const groups = [
     ["Pets", facts.pets],
@@ -26,9 +26,10 @@ export function memoryPill({ id, persona_memory }) {
   const panel = h(
     "div.memory-panel",
     { id: `memory-${id}`, role: "tooltip", hidden: true },
+    h("p", h("b", name)),
     h(
       "dl",
-      groups.map(([name, values]) => [h("dt", name), h("dd", values.join(", "))]),
+      groups.map(([label, values]) => [h("dt", label), h("dd", values.join(", "))]),
     ),
   );
   const close = () => (panel.hidden = true);
