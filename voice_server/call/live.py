@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from math import inf
 from time import monotonic
 
 from voice_server import limits
 from voice_server.call import protocol
-from voice_server.call.admission import Admission, Admitted
+from voice_server.call.admission import Admission, Admitted, out_of_minutes
 from voice_server.call.codecs import decoder_for
 from voice_server.call.dialogue import Dialogue, Equipment
 from voice_server.call.ear import BYTES_PER_S
@@ -62,6 +63,8 @@ class LiveCall:
         self._ending: asyncio.Future[_Ending] = asyncio.get_running_loop().create_future()
         self._began_at = self._active_at = monotonic()
         self._audio_s = 0.0
+        left_s = admitted.seconds_left
+        self._minutes_end_at = inf if left_s is None else monotonic() + left_s
         self.record = stores.journal.open(admitted.lease, admitted.turns, admitted.edition)
 
     def stop(self, how: Closing, why: Refusal | None = None) -> None:
@@ -200,6 +203,8 @@ class LiveCall:
         minutes, idle_s = self._settings.max_call_minutes, self._settings.idle_seconds
         if max(monotonic() - self._began_at, self._audio_s) > 60 * minutes:
             raise Refusal(400, "call_too_long", f"A call lasts {minutes:g} minutes. Call again.")
+        if monotonic() > self._minutes_end_at:
+            raise out_of_minutes()
         if monotonic() - self._active_at > idle_s:
             raise Refusal(408, "idle", f"Nothing came for {idle_s:g} s, so the call was ended.")
         limits.check_transcript([turn.text for turn in self.record.turns])
