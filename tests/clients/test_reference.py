@@ -16,7 +16,8 @@ from voice_server.call import protocol
 
 ROOT = Path(__file__).parent.parent.parent
 PAGE = (ROOT / "docs/protocol.md").read_text()
-ALL_PAGES = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+REST_PAGE = (ROOT / "docs/rest.md").read_text()
+SOCKET_ONLY = {"cannot_resume"}
 GENERAL_TAGS = {"Learners", "Memory", "History", "Lessons", "Operations"}
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text())
 MESSAGES = get_args(protocol.ClientMessage) + get_args(protocol.ServerMessage)
@@ -54,14 +55,14 @@ def test_the_page_lists_every_error_of_the_socket_and_no_other():
 def test_every_error_of_the_rest_routes_is_documented():
     raised = codes_raised_in("api/*.py", "store/*.py", "school/*.py", "audio_files.py")
 
-    assert [code for code in raised if f"`{code}`" not in ALL_PAGES] == []
+    assert [code for code in raised - SOCKET_ONLY if f"`{code}`" not in REST_PAGE] == []
 
 
 async def test_the_rest_page_lists_the_general_routes_and_none_that_is_gone(server):
     def shape(path):
         return re.sub(r"{\w+}", "{}", path)
 
-    table = (ROOT / "docs/rest.md").read_text().split("## Routes")[1].split("\n#")[0]
+    table = REST_PAGE.split("## Routes")[1].split("\n#")[0]
     listed = {shape(path) for path in re.findall(r"[A-Z] (/[^`]+)`", table)}
     paths = (await server.get("/openapi.json"))["paths"]
     general = {
