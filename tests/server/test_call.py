@@ -133,6 +133,16 @@ async def test_push_to_talk_waits_for_the_commit(server):
         assert (await call.next_reply()).heard == "Yesterday I went to the market."
 
 
+async def test_a_commit_with_no_words_is_answered_too(server):
+    async with server.client.call((await server.learner()).token, push_to_talk=True) as call:
+        await call.send(quiet(1))
+        await call.send(protocol.Commit())
+
+        await call.until(lambda: call.errors)
+
+    assert [error.code for error in call.errors] == ["no_speech"]
+
+
 async def test_a_client_that_stops_sending_after_its_speech_is_answered(server):
     async with server.client.call((await server.learner()).token) as call:
         await hear_out(call)

@@ -75,6 +75,7 @@ class Dialogue:
         self._errand: asyncio.Task[None] | None = None
         self._drill_words: tuple[str, ...] = ()
         self._learner_turn: Turn | None = None  # The last one, which the learner may continue.
+        self._commit_unanswered = False
         self._hanging_up = False
 
     def open(self) -> None:
@@ -93,12 +94,26 @@ class Dialogue:
                 self.speaker.stop()
                 self._answer(Turn(role="learner", text=text, notes={"typed": "yes"}))
             case protocol.Commit():
-                self.ear.follow(self._taker.commit())
+                self._commit()
             case protocol.Configure(push_to_talk=push_to_talk, more_time=more_time):
                 if push_to_talk is not None:
                     self._taker.push_to_talk = push_to_talk
                 if more_time is not None:
                     self._taker.more_time = more_time
+
+    def _commit(self) -> None:
+        if self._taker.push_to_talk and not self._commit_unanswered:
+            self._commit_unanswered = True
+            self._tasks.create_task(self._answer_empty_commit())
+        self.ear.follow(self._taker.commit())
+
+    async def _answer_empty_commit(self) -> None:
+        """Otherwise a push-to-talk client could not tell silence from slowness."""
+        await self.ear.caught_up()
+        if self._commit_unanswered:
+            self._commit_unanswered = False
+            message = "No words were heard before `commit`. Check the microphone, and try again."
+            self.speaker.tell(protocol.Error(code="no_speech", message=message))
 
     async def hang_up(self) -> None:
         """Stops talking, and writes down the learner's last words."""
@@ -139,6 +154,7 @@ class Dialogue:
             metrics.DROPPED_STARTS.inc()
 
     def _end_turn(self, ended: actions.EndTurn) -> None:
+        self._commit_unanswered = False
         self.speaker.stop()
         if was_lost(ended.text) and self.ear.failure:
             self._discard()

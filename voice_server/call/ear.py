@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from time import monotonic
 
 from voice_server import limits
@@ -66,8 +67,12 @@ class Ear:
     async def finish(self) -> None:
         """Writes down what was said just before the hang-up."""
         self.follow(self._taker.commit())
-        if waiting := list(self._pending.values()):
-            await asyncio.wait(waiting, timeout=_LAST_WORDS_S)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.caught_up(), _LAST_WORDS_S)
+
+    async def caught_up(self) -> None:
+        while self._pending:  # A transcript with no words can lead to a second request.
+            await asyncio.wait(list(self._pending.values()))
 
     def follow(self, actions: Sequence[Action]) -> None:
         for action in actions:

@@ -2,7 +2,6 @@
 
 import asyncio
 from argparse import Namespace
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -17,7 +16,6 @@ from voice_server.errors import SetupError
 from voice_server.settings import Settings
 
 _ANSWER_WAIT_S = 60
-_HEARD_WAIT_S = 15
 _REVIEW_WAIT_S = 90
 
 
@@ -56,15 +54,13 @@ async def _learner_token(client: Client) -> str | None:
 
 
 async def _say(call: Call, path: Path, pcm: bytes) -> bool:
-    call.heard = None
+    call.errors.clear()
     await call.stream(pcm)
     await call.send(protocol.Commit())
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_HEARD_WAIT_S + len(pcm) / 64_000):
-            await call.until(lambda: bool(call.heard or call.replies))
-            return True
-    print(f"       (No speech was heard in {path}.)")
-    return False
+    await call.until(lambda: bool(call.replies or call.replying or call.errors))
+    if silent := any(error.code == "no_speech" for error in call.errors):
+        print(f"       (No speech was heard in {path}.)")
+    return not silent
 
 
 async def _hear_out(call: Call) -> bytes:

@@ -25,6 +25,7 @@ const WORDS = {
   not_for_minors: `This tutor is not ready for children. ${ASK_FOR_HELP}`,
   origin_not_allowed: `Calls do not work from this address. ${ASK_FOR_HELP}`,
   engine_failed: "The tutor had a problem. Please say it again.",
+  no_speech: "The tutor did not hear you. Please say it again.",
   bad_message: "The tutor could not read that. Try something shorter.",
   idle: "It was quiet for a long time, so the call ended.",
   call_too_long: "That was a long call! It is saved. You can call again.",
