@@ -11,7 +11,7 @@ from sqlalchemy import insert, literal, select
 from voice_server import clock
 from voice_server.store.database import Database
 from voice_server.store.learners import Learner
-from voice_server.store.tables import UtcTime, classes, reads, users
+from voice_server.store.tables import UtcTime, classes, new_id, reads, users
 from voice_server.store.tokens import Bearer
 
 LIFE_S = 365 * 86_400
@@ -43,9 +43,10 @@ class Reads:
         if not new:
             return
         subjects = users if of == "user_id" else classes
+        row_id = literal(new_id()) + subjects.c.id
         times = (literal(time, UtcTime) for time in (clock.now(), clock.after(LIFE_S)))
-        rows = select(subjects.c.id, literal(reader.name), literal(what), *times)
-        columns = [of, "reader", "what", "at", "expires_at"]
+        rows = select(row_id, subjects.c.id, literal(reader.name), literal(what), *times)
+        columns = ["id", of, "reader", "what", "at", "expires_at"]
         async with self._database.write() as connection:
             await connection.execute(
                 insert(reads).from_select(columns, rows.where(subjects.c.id.in_(new)))

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from sqlalchemy import (
     JSON,
-    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -194,7 +193,7 @@ alerts = Table(
 reads = Table(
     "reads",
     metadata,
-    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("id", String, primary_key=True),
     Column("user_id", _owner("users"), index=True),
     Column("class_id", _owner("classes"), index=True),
     Column("reader", String, nullable=False),

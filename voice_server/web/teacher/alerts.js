@@ -65,7 +65,7 @@ function card(alert) {
       h(
         "p.small.muted",
         alert.handled_at && `Handled by ${alert.handled_by} on ${day(alert.handled_at)}. `,
-        `Erased on ${day(alert.expires_at)}.`,
+        `Kept until ${day(alert.expires_at)}.`,
       ),
       !alert.handled_at && button("Mark as handled", handle, { glyph: "check" }),
     ),

@@ -132,7 +132,7 @@ def upgrade() -> None:
     op.create_index(op.f("ix_alerts_send_at"), "alerts", ["send_at"], unique=False)
     op.create_table(
         "reads",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
         sa.Column("user_id", sa.String(), nullable=True),
         sa.Column("class_id", sa.String(), nullable=True),
         sa.Column("reader", sa.String(), nullable=False),
