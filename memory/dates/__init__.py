@@ -6,7 +6,7 @@ from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from memory.dates.grammar import Calendar
-from memory.dates.words import TOKEN, normalise
+from memory.dates.words import MONTHS, TOKEN, normalise
 
 MAX_WORDS = 12
 MAX_YEARS = 10
@@ -32,6 +32,11 @@ _LEAD_INS = frozenset(
 )
 _ORDINAL = re.compile(r"(?:\w+day )?\d+th(?: day)?")
 _AFTER_A_DAY = frozenset({"", "at", "and", "so", "but", "because", "i", "in", "for", "if"})
+_NOT_A_NOUN = re.compile(
+    r"|\w{3,}ly|at|and|so|but|because|in|for|if|with|to|or|then|when|i|we|you|he|she|they|it|my|the"
+    r"|there|that|which|is|will|please|sorry|maybe|yes|ok|okay|too|right|um|uh"
+)
+_PLURAL = re.compile(r"\w{2,}[^su]s|people|children")
 # Beside these, the words are part of something longer: "the Friday before my birthday".
 _OPEN_BEFORE = frozenset({"every", "each", "since", "after", "not", "of", "last", "that"})
 _OPEN_AFTER = frozenset({"before", "after", "of", "ago", "or"})
@@ -80,6 +85,8 @@ def _expressions(sentence: str) -> Iterator[str]:
         for end in reversed(range(start, min(start + MAX_WORDS, len(tokens)))):
             if not can_end[end] or not any(is_keyword[start : end + 1]):
                 continue
+            if _counts_something(words[end], beside(end, end + 1), beside(end, end - 1)):
+                continue
             text = sentence[tokens[start].start() : tokens[end].end()]
             if not re.search(r"[!?;]|[a-z]{5}\. ", text) and _is_date(text):
                 if _stands_alone(text, beside(start, start - 1), beside(end, end + 1)):
@@ -87,6 +94,14 @@ def _expressions(sentence: str) -> Iterator[str]:
                 start = end
                 break
         start += 1
+
+
+def _counts_something(word: str, after: str, before: str) -> bool:
+    """Whether a number belongs to the next word: "in May two friends come", "the second floor"."""
+    if not re.fullmatch(r"\d\d?(?:th)?", normalise(word)) or _NOT_A_NOUN.fullmatch(after):
+        return False
+    is_month_and_day = word[0].isdigit() and normalise(before) in MONTHS.split()
+    return not is_month_and_day or (word.isdigit() and bool(_PLURAL.fullmatch(after)))
 
 
 def _stands_alone(text: str, before: str, after: str) -> bool:

@@ -7,6 +7,7 @@ WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 UNITS = "day|week|fortnight|month|quarter|year"
 
 _WEEKDAY = WEEKDAYS.replace(" ", "|")
+_COUNTED = f"{UNITS}|half|{_WEEKDAY}"
 _SMALL = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -54,13 +55,11 @@ _SPELLINGS = {
     "weekends": "weekend",
     "until": "by",
     "till": "by",
-    "a": "1",
-    "an": "1",
-    "another": "1",
 }
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (rf"\b(?:an?|another)(?= (?:{UNITS}|half|couple)\b)", "1"),
         (r"\b(\d\d?)(?:st|nd|rd)\b", r"\1th"),
         (r"\b(\d)0_ ([1-9](?:th)?)\b(?! thousand)", r"\1\2"),
         (r"\b2 thousand (?:and )?(\d\d)_?\b", r"20\1"),
@@ -74,7 +73,10 @@ _REWRITES = [
         (rf"\b(\d (?:{_WEEKDAY}))s\b", r"\1"),  # Without a number, "Fridays" is a habit.
         (rf"\b(1 week|1 fortnight) (?:on (?={_WEEKDAY})|(?=tomorrow|today))", r"\1 from "),
         (r"\b(today|tomorrow) week$", r"1 week from \1"),
-        (r"\b(\d\d?) in (?=[a-z])", r"\1 points "),  # "I need 7 in June."
+        # A number that is not a day: "I need 7 in June", "level 2 next month", "Friday at 10".
+        (r"\b(\d\d?) (?=(?:in|on|at|for|and) [a-z])", r"\1 counted "),
+        (r"(?<!on )(?<!by )(?<!the )\b(\d\d?) (?=(?:this|next|coming) (?!year))", r"\1 counted "),
+        (rf" (?:at|for|and|in|over)(?= (?:the )?\d\d?(?:th)?\b(?! (?:{_COUNTED})))", " counted"),
         (r"\b(?:no later than|on or before|as (?:end|start|soon) as)\b", "by"),
         (r"\b(?:this time|this day|same day|same time) next (?=week|month|year)", "next 1 "),
         (r"\b(?:next|coming) day\b", "tomorrow"),
@@ -93,11 +95,14 @@ _REWRITES = [
         (r"\b(?:the|of|on|in|at|for|and|during|within|over)\b ?", ""),
     )
 ]
+# "I start in May" is not "the start of May".
+_STARTS = re.compile(r"(?<!the )(?<!week )\bstart(?:ing)?\b(?! of)")
 TOKEN = re.compile(r"[$€£]?[a-z0-9]+(?:['’]s?)?", re.IGNORECASE)
 
 
 def normalise(expression: str) -> str:
     expression = re.sub(r"\bthe sun\b", "sunshine", expression.lower())  # Not short for Sunday.
+    expression = _STARTS.sub("begins", expression)
     tokens = (re.sub("['’]s?", "", token) for token in TOKEN.findall(expression))
     text = " ".join(_SPELLINGS.get(token, token) for token in tokens)
     for pattern, replacement in _REWRITES:
