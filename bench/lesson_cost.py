@@ -6,12 +6,11 @@ python bench/lesson_cost.py
 import asyncio
 import time
 import tomllib
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from datetime import UTC, datetime
 from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from memory.profile import Profile
 from memory.transcript import Turn
@@ -35,11 +34,6 @@ class InstantModel:
         number = next(self._replies)
         for word in f"Day {number} sounds like a good day. Was it like day {number + 1}?".split():
             yield f" {word}"
-
-    async def complete_json(
-        self, messages: Sequence[Message], *, schema: Mapping[str, Any], max_tokens: int
-    ) -> str:
-        raise NotImplementedError
 
     async def warm(self, messages: Sequence[Message]) -> None:
         raise NotImplementedError

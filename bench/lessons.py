@@ -40,7 +40,6 @@ class Recorded:
     def __init__(self, chat: ChatModel) -> None:
         self._chat = chat
         self.written = ""
-        self.complete_json = chat.complete_json
         self.warm = chat.warm
 
     async def stream(

@@ -42,7 +42,8 @@ _NOT_A_TUTOR = re.compile(
     r"\b(?:you should (?:say|have said)|correct (?:way|form|sentence)|grammatical\w*|language model"
     r"|(?:good|great) question|(?:happy|here|glad) to help|what(?:'s| is) your name"
     r"|(?:can|may) i (?:help|assist)|goodbye"
-    r"|anything else|the learner|system prompt|instructions)\b"
+    r"|let's (?:start|begin|get started)$|anything else"
+    r"|the learner|system prompt|instructions)\b"
 )
 _CHEER = re.compile(
     r"\b(?:great|wonderful|fun|awesome"

@@ -89,8 +89,9 @@ class Tutor:
 
     def opener(self, briefing: Briefing) -> Reply:
         lesson = self._lesson(briefing, ())
-        move = Move() if briefing.opener[-1].endswith("?") else favours.move_on(lesson)
-        opener = (Line(text, is_talk=True) for text in briefing.opener)
+        asks = briefing.opener[-1].endswith("?")
+        move = Move() if asks else favours.move_on(lesson)
+        opener = (Line(text, is_talk=asks) for text in briefing.opener)
         return self._speak(briefing, lesson, move.after(*opener))
 
     def mark(self, briefing: Briefing, turns: Sequence[Turn], learner_turn: Turn) -> Turn:
