@@ -1,6 +1,7 @@
 """Copies one database into another: a backup, a restore, or a move to PostgreSQL."""
 
-from sqlalchemy import delete, exists, insert, select
+from sqlalchemy import Table, delete, exists, func, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from voice_server.errors import SetupError
 from voice_server.store.database import Database
@@ -31,4 +32,13 @@ async def copy_database(source: Database, target: Database) -> dict[str, int]:
                     async for batch in rows.mappings().partitions(_BATCH):
                         await writing.execute(insert(table), [dict(row) for row in batch])
                         copied[table.name] += len(batch)
+                if not target.embedded:
+                    await _resume_numbering(writing, table)
     return copied
+
+
+async def _resume_numbering(connection: AsyncConnection, table: Table) -> None:
+    """PostgreSQL's sequences do not notice rows that came with their numbers."""
+    if (column := table.autoincrement_column) is not None:
+        sequence = func.pg_get_serial_sequence(table.name, column.name)
+        await connection.execute(select(func.setval(sequence, func.max(column))))
