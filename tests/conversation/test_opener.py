@@ -85,6 +85,13 @@ async def test_a_goal_is_worked_into_the_sentence(goal, said):
     assert said in await opener(returning(goals=[entry(goal, deadline=date(2027, 3, 5))]))
 
 
+async def test_an_exam_is_named_only_before_its_own_rehearsal():
+    profile = returning(goals=[EXAM])
+
+    assert "your TOEFL" in await opener(profile, topic="rehearsal-toefl")
+    assert "TOEFL" not in await opener(profile, topic="rehearsal-ielts")
+
+
 async def test_a_rehearsal_is_never_started_unasked():
     assert Call(returning(goals=[EXAM]), topic=None).briefing.plan.rehearsal is None
 

@@ -29,8 +29,9 @@ def word_opener(
     at: datetime,
     review_pending: bool,
     is_chosen: bool,
+    rehearsal: str | None = None,
 ) -> tuple[str, str]:
-    """The greeting, and the rest."""
+    """The greeting, and the rest. `rehearsal` is the title of one that was chosen."""
     lines = opener_lines(profile, at)
     goal, loop, days = lines.goal, lines.open_loop, lines.days_since
     if review_pending:  # The last call may have closed the loop, or asked about the goal.
@@ -48,6 +49,8 @@ def word_opener(
     if goal and goal.past:
         return greeting, say("passed", **event) if event else say("goal-passed", goal=_aim(goal))
     if is_chosen:
+        if rehearsal and goal and _subject_of(goal.value).isdisjoint(words(rehearsal)):
+            event = {}  # A TOEFL date is no reason for an IELTS rehearsal.
         return greeting, say("chosen-event", **event) if event else say("chosen")
     if loop and days is not None:
         is_latest = decay.live_loops(profile, at)[0].confirmed_at == profile.last_session_at
@@ -63,6 +66,10 @@ def word_opener(
     if goal and (goal.when or _is_event(goal.value) or profile.session_count % 3 != 2):
         return greeting, say("goal", goal=_aim(goal))
     return greeting, say("plain")
+
+
+def _subject_of(goal: str) -> set[str]:
+    return set(words(goal)) & _EVENTS - {"exam", "test"}
 
 
 def _is_event(goal: str) -> bool:

@@ -58,6 +58,7 @@ def prepare(
             at=at,
             review_pending=review_pending,
             is_chosen=chosen is not None,
+            rehearsal=_title(card) if script else None,
         ),
         tone=profile.style_signals.emotional_register,
         pauses=profile.pauses,

@@ -13,7 +13,7 @@ from voice_server.lesson.moves import Line, Move
 from voice_server.lesson.requests import Ask
 from voice_server.lesson.vocabulary import words
 
-SURE_TRANSCRIPT = 0.7  # The recogniser's confidence, below which nothing is corrected.
+SURE_TRANSCRIPT = 0.85  # The recogniser's confidence, below which nothing is corrected.
 CHECKED_CHARACTERS = 240  # Checking takes time, and the learner is waiting.
 LONGEST_TRY = 14  # Words.
 HINTS_FROM_LEVEL = 2.5  # Below B1, a choice of two is easier to act on than a hint.
