@@ -45,19 +45,18 @@ async def multiply(url: str, count: int) -> None:
     """Each copy gets the profile, a token and one reviewed call."""
     async with aclosing(Database.at(url, 1, PATIENT_S)) as database:
         async with database.read() as connection:
+            theirs = select(tokens).where(tokens.c.role == "learner")
             user, token, session = [
-                dict((await connection.execute(select(table).limit(1))).mappings().one())
-                for table in (users, tokens, sessions)
+                dict((await connection.execute(query.limit(1))).mappings().one())
+                for query in (select(users), theirs, select(sessions))
             ]
         for start in range(0, count, BATCH):
             ids = {n: digest(f"learner {n}")[:24] for n in range(start, min(start + BATCH, count))}
-            theirs = {n: {"id": id_, "user_id": id_} for n, id_ in ids.items()}
+            keys = {n: {"id": id_, "user_id": id_} for n, id_ in ids.items()}
             rows = {
                 users: [user | {"id": id_} for id_ in ids.values()],
-                tokens: [
-                    token | own | {"digest": digest(token_of(n))} for n, own in theirs.items()
-                ],
-                sessions: [session | own | {"receipt": None} for own in theirs.values()],
+                tokens: [token | own | {"digest": digest(token_of(n))} for n, own in keys.items()],
+                sessions: [session | own | {"receipt": None} for own in keys.values()],
             }
             async with database.write() as connection:
                 for table, batch in rows.items():
