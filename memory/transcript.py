@@ -6,6 +6,11 @@ from memory.base import Frozen
 
 Role = Literal["learner", "tutor"]
 
+# Keys of `Turn.notes` that are read outside the lesson.
+TYPED = "typed"  # The turn was written, not transcribed.
+DISCLOSURE = "disclosure"  # Its kind.
+EXCERPT = "excerpt"  # The few words of a disclosure that an alert quotes.
+
 
 class Speech(Frozen):
     """What the audio of a learner's turn showed. The audio itself is never kept."""

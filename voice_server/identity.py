@@ -8,7 +8,8 @@ from voice_server.store.stores import Stores
 from voice_server.store.tokens import Bearer, digest
 
 WELCOME_S = 7 * 86_400
-_FIRST_LEARNER = "voice-tutor:welcome"  # The external id of the learner behind the printed link.
+OWN_IDS = "voice-tutor:"  # How the external ids of the operator's own learners begin.
+_FIRST_LEARNER = f"{OWN_IDS}welcome"
 
 
 class Identity:
@@ -29,7 +30,7 @@ class Identity:
 
     async def first_admin_token(self) -> str | None:
         """Makes one if there is none. Only its hash is kept, so it can be shown only now."""
-        if self._admin_digest or await self._stores.tokens.any_for("admin"):
+        if self._admin_digest or await self._stores.tokens.issued_for("admin"):
             return None
         return (await self._stores.tokens.issue("admin")).token
 

@@ -11,18 +11,20 @@ from voice_server.call.admission import Admission
 from voice_server.call.dialogue import Equipment
 from voice_server.call.gateway import Gateway
 from voice_server.call.turns.detection import VoiceDetector
+from voice_server.call.turns.reading import reader
 from voice_server.call.voicing import Voice
 from voice_server.conversation.tutor import Tutor
 from voice_server.engines.build import Embedded, Workshop, open_workshop
 from voice_server.engines.protocols import Engines
 from voice_server.errors import SetupError
 from voice_server.identity import Identity
+from voice_server.lesson.grammar import find_errors
 from voice_server.prompt_files import PromptFiles
 from voice_server.review.extraction import load_extractor
 from voice_server.review.reviewer import Reviewer
 from voice_server.review.worker import Worker
 from voice_server.school.accounts import Accounts
-from voice_server.school.safeguarding import WatchfulTutor, Webhook
+from voice_server.school.safeguarding import Webhook
 from voice_server.settings import GEMINI_BARS_MINORS, Settings
 from voice_server.store.stores import Stores, open_stores
 from voice_server.store.upkeep import keep_up
@@ -53,7 +55,7 @@ async def open_node(
     ):
         await check_gemini_terms(settings, stores)
         engines = workshop.live(embedded)
-        tutor = WatchfulTutor(
+        tutor = Tutor(
             engines.chat,
             PromptFiles(settings.prompts_dir),
             adult_persona=settings.adult_persona,
@@ -61,6 +63,7 @@ async def open_node(
         )
         identity, admission = Identity(settings, stores), Admission(settings, stores, tutor)
         detector = VoiceDetector()
+        _load_data_files()
         equipment = Equipment(tutor, engines, Voice(engines.synthesizer), detector)
         gateway = Gateway(settings, stores, admission, equipment, identity.identify)
         jobs = [_worker(settings, stores, workshop).run()] if reviews else []
@@ -92,6 +95,12 @@ async def open_worker(settings: Settings) -> AsyncIterator[None]:
 async def check_gemini_terms(settings: Settings, stores: Stores) -> None:
     if settings.engine == "gemini" and await stores.learners.any_minor():
         raise SetupError(f"{GEMINI_BARS_MINORS} This one has minors: unset TUTOR_ENGINE.")
+
+
+def _load_data_files() -> None:
+    """They load on first use, which would otherwise stall the first caller's first turn."""
+    find_errors("Yesterday she go to the shop with two dog.")
+    reader()
 
 
 def _chores(settings: Settings, stores: Stores) -> Iterator[Coroutine[Any, Any, None]]:

@@ -60,7 +60,7 @@ class Settings(BaseSettings):
 
     database_pool: int = Field(default=4, ge=1)
     max_calls: int = Field(default=150, ge=1)
-    embedded_calls: int = Field(default=4, ge=1)
+    embedded_calls: int = Field(default=3, ge=1)
     calls_per_learner: int = Field(default=5, ge=1)
     reviews_at_once: int = Field(default=8, ge=1)
     max_call_minutes: float = Field(default=60, gt=0)

@@ -20,13 +20,3 @@ def test_the_app_is_under_150_kb():
 def test_no_text_can_become_markup():
     sinks = re.compile(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write")
     assert [path.name for path in FILES if sinks.search(path.read_text("utf-8"))] == []
-
-
-async def test_the_rehearsals_on_offer_are_the_tutors_own(server):
-    source = (WEB / "app/screens/topics.js").read_text("utf-8")
-    offered = {
-        id_: "forChildren" in rest for id_, rest in re.findall(r'\{ id: "([^"]+)"(.*)\}', source)
-    }
-    topics = server.node.tutor.topics.values()
-
-    assert offered == {topic.id: topic.suits(minor=True) for topic in topics if topic.rehearsal}

@@ -64,6 +64,7 @@ FOR_THE_ADMIN = {
     "GET /metrics": None,
     "GET /admin/reviews/failed": None,
     "POST /admin/reviews/{session_id}/retry": None,
+    "GET /admin/app-keys": None,
     "POST /admin/app-keys": None,
     "DELETE /admin/app-keys/{key_id}": None,
     "GET /admin/teachers": None,

@@ -1,7 +1,6 @@
 """A real server on a loopback port, in the test's own event loop."""
 
 import asyncio
-import socket
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import aiohttp
 import numpy as np
 
 from tests.turns import sounds
-from voice_server.cli.serve import Server
+from voice_server.cli.serve import Server, bind
 from voice_server.client import Client
 from voice_server.engines.build import Embedded
 from voice_server.node import Node, open_node
@@ -103,7 +102,8 @@ class Running:
 @asynccontextmanager
 async def running(*, reviews=True, **settings):
     """Settings come from the environment, as the `environment` fixture has set it."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with bind("127.0.0.1", 0) as listener:
+        listener.listen()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         chosen = Settings(_env_file=None, **settings)
         async with open_node(chosen, Embedded(), reviews=reviews) as node:

@@ -90,6 +90,16 @@ async def test_tokens_are_stored_hashed_and_can_expire_or_be_revoked(server):
     assert learner.token not in stored
 
 
+async def test_an_app_key_erases_its_learners_but_cannot_claim_the_operators(server):
+    issued = await server.client.request("POST", "/admin/app-keys")
+    claim = {"name": "A", "age_group": "adult", "external_id": "voice-tutor:welcome"}
+    learner = await server.learner()
+
+    assert (await server.ask("POST", "/learners", claim, token=issued["token"]))[0] == 403
+    assert (await server.ask("DELETE", learner.path, token=issued["token"]))[0] == 204
+    assert [key["id"] for key in (await server.get("/admin/app-keys"))["keys"]] == [issued["id"]]
+
+
 async def test_the_printed_link_is_the_same_learners_after_each_start(server):
     identity = Identity(server.node.settings, server.node.stores)
     links = [await identity.welcome_token() for _ in range(2)]

@@ -6,6 +6,7 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from voice_server.errors import NotFound, Refusal
+from voice_server.identity import OWN_IDS
 from voice_server.limits import Id
 from voice_server.node import Node
 from voice_server.store.classes import SchoolClass
@@ -117,7 +118,19 @@ async def _account(learner_id: Id, caller: Caller, node: ThisNode) -> Learner:
     learner = await node.stores.learners.get(learner_id)
     if caller.role == "app" and (learner.school_class or learner.guest):
         raise _out_of_reach()
+    check_external_id(caller, learner.external_id)
     return learner
+
+
+def check_external_id(caller: Bearer, external_id: str | None) -> None:
+    if caller.role == "app" and (external_id or "").startswith(OWN_IDS):
+        raise _out_of_reach()
+
+
+async def _erasable(learner_id: Id, request: Request, caller: Caller, node: ThisNode) -> Learner:
+    if caller.role == "app":  # An application erases a learner when it deletes their account.
+        return await _account(learner_id, caller, node)
+    return await _learner(learner_id, request, caller, node)
 
 
 async def _class(class_id: Id, staff: Staff, node: ThisNode) -> SchoolClass:
@@ -130,5 +143,6 @@ async def _class(class_id: Id, staff: Staff, node: ThisNode) -> SchoolClass:
 TheLearner = Annotated[Learner, Depends(_learner)]
 Me = Annotated[Learner, Depends(_me)]
 TheAccount = Annotated[Learner, Depends(_account)]  # For managing a learner's tokens.
+Erasable = Annotated[Learner, Depends(_erasable)]
 TheClass = Annotated[SchoolClass, Depends(_class)]
 TheSession = Annotated[Session, Depends(_session)]

@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field
 from voice_server.api.access import (
     ACCOUNT_KEEPER,
     Caller,
+    Erasable,
     Me,
     TheAccount,
     TheLearner,
     ThisNode,
+    check_external_id,
 )
 from voice_server.api.fields import AgeGroup, Name, Timezone
 from voice_server.errors import NotFound, Refusal
@@ -85,7 +87,8 @@ class MeOut(LearnerOut):
 
 
 @router.post("/learners", status_code=201, dependencies=[ACCOUNT_KEEPER])
-async def create_learner(body: LearnerIn, node: ThisNode) -> LearnerCreated:
+async def create_learner(body: LearnerIn, caller: Caller, node: ThisNode) -> LearnerCreated:
+    check_external_id(caller, body.external_id)
     minor = body.age_group == "minor"
     node.admission.check_may_enrol(minor=minor)
     learner_id = await node.stores.learners.create(
@@ -127,7 +130,7 @@ async def change_learner(
 
 
 @router.delete("/learners/{learner_id}", status_code=204)
-async def erase_learner(learner: TheLearner, node: ThisNode) -> None:
+async def erase_learner(learner: Erasable, node: ThisNode) -> None:
     """Erases everything, and ends any call in progress."""
     await node.stores.learners.erase(learner.id)
     node.stores.journal.check_soon()

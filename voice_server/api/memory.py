@@ -26,8 +26,14 @@ Value = Annotated[str, Field(max_length=500)]
 Deadline = Annotated[date, Field(ge=date(1990, 1, 1), le=date(2200, 1, 1))]
 
 
+class Rehearsal(BaseModel):
+    id: str
+    title: str
+
+
 class Cards(BaseModel):
     cards: list[Card]
+    rehearsals: list[Rehearsal] = Field(description="Every test and role play that suits them.")
 
 
 class Items(BaseModel):
@@ -90,7 +96,12 @@ async def get_profile(learner: TheLearner, at: At = None) -> dict[str, Any]:
 async def get_topics(learner: TheLearner, node: ThisNode, at: At = None) -> Cards:
     """The five best cards. Pass a card's id as a call's `topic`."""
     ranked = rank(learner.profile, node.tutor.topics, learner.local(at), learner.minor)
-    return Cards(cards=with_assigned(ranked, learner, node.tutor.topics))
+    rehearsals = [
+        Rehearsal(id=topic.id, title=topic.title)
+        for topic in node.tutor.topics.values()
+        if topic.rehearsal and topic.suits(minor=learner.minor)
+    ]
+    return Cards(cards=with_assigned(ranked, learner, node.tutor.topics), rehearsals=rehearsals)
 
 
 @router.get("/learners/{learner_id}/memory")

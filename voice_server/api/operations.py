@@ -1,6 +1,7 @@
 """For the operator: health, metrics, failed reviews and application keys."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -23,6 +24,15 @@ class Health(BaseModel):
 
 class Failures(BaseModel):
     reviews: list[Failure]
+
+
+class AppKey(BaseModel):
+    id: str
+    created_at: datetime
+
+
+class AppKeys(BaseModel):
+    keys: list[AppKey]
 
 
 @router.get("/healthz")
@@ -58,8 +68,14 @@ async def retry_review(session_id: Id, node: ThisNode) -> None:
 
 @router.post("/admin/app-keys", status_code=201, dependencies=[ADMIN])
 async def issue_app_key(node: ThisNode) -> Issued:
-    """A key that creates learners and issues or revokes their tokens, and nothing else."""
+    """A key that creates and erases learners, and issues or revokes their tokens."""
     return await node.stores.tokens.issue("app")
+
+
+@router.get("/admin/app-keys", dependencies=[ADMIN])
+async def list_app_keys(node: ThisNode) -> AppKeys:
+    issued = await node.stores.tokens.issued_for("app")
+    return AppKeys(keys=[AppKey(id=key_id, created_at=at) for key_id, at in issued.items()])
 
 
 @router.delete("/admin/app-keys/{key_id}", status_code=204, dependencies=[ADMIN])

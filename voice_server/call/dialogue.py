@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from memory.transcript import Speech, Turn
+from memory.transcript import TYPED, Speech, Turn
 from voice_server import limits, metrics
 from voice_server.call import protocol
 from voice_server.call.ear import Ear, was_lost
@@ -92,7 +92,7 @@ class Dialogue:
             case protocol.Text(text=text):
                 self.ear.follow(self._taker.typed())
                 self.speaker.stop()
-                self._answer(Turn(role="learner", text=text, notes={"typed": "yes"}))
+                self._answer(Turn(role="learner", text=text, notes={TYPED: "yes"}))
             case protocol.Commit():
                 self._commit()
             case protocol.Configure(push_to_talk=push_to_talk, more_time=more_time):

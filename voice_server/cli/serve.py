@@ -64,16 +64,17 @@ def run(args: Namespace, settings: Settings) -> None:
     if args.hosted and not settings.admin_token:
         raise SetupError("With --hosted no token is printed. Set TUTOR_ADMIN_TOKEN.")
     host = args.host or ("0.0.0.0" if args.lan else "127.0.0.1")
-    with _bind(host, settings.port if args.port is None else args.port) as listener:
+    with bind(host, settings.port if args.port is None else args.port) as listener:
         prepare(settings, hosted=args.hosted)
         lan = prepare_lan(settings.data_dir, args.host) if args.lan else None
         with load_embedded(settings) as embedded:
             run_loop(_serve(args, settings, embedded, listener, lan))
 
 
-def _bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int) -> socket.socket:
     """Before the slow part of the start, so that a taken port is reported at once."""
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.socket(family, proto=socket.IPPROTO_TCP)  # Else asyncio leaves Nagle on.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
         listener.bind((host, port))

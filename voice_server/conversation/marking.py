@@ -2,7 +2,7 @@
 
 import re
 
-from memory.transcript import Turn
+from memory.transcript import DISCLOSURE, EXCERPT, Turn
 from voice_server.conversation.safety import find_disclosure, unfit_for_minors
 from voice_server.lesson import correction, course, notes, planted_words, rehearsal
 from voice_server.lesson.gist import is_bad_news
@@ -26,7 +26,7 @@ _WITHIN_A_ROLE = (Ask.STUCK, Ask.DRILL, Ask.WAIT)
 
 def mark(lesson: Lesson, turn: Turn, *, after_private: bool) -> Turn:
     if disclosure := find_disclosure(turn.text, minor=lesson.plan.minor):
-        return _with(turn, {notes.DISCLOSURE: disclosure.kind}, private=True)
+        return _with(turn, {DISCLOSURE: disclosure.kind, EXCERPT: disclosure.excerpt}, private=True)
     request = _request(lesson, turn)
     if after_private and not (request and request.ask in _WAYS_OUT) and _goes_on_about_it(turn):
         return _with(turn, {}, private=True)

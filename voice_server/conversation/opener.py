@@ -49,7 +49,7 @@ def word_opener(
     if goal and goal.past:
         return greeting, say("passed", **event) if event else say("goal-passed", goal=_aim(goal))
     if is_chosen:
-        if rehearsal and goal and _subject_of(goal.value).isdisjoint(words(rehearsal)):
+        if rehearsal and goal and not _is_rehearsal_for(goal.value, rehearsal):
             event = {}  # A TOEFL date is no reason for an IELTS rehearsal.
         return greeting, say("chosen-event", **event) if event else say("chosen")
     if loop and days is not None:
@@ -68,8 +68,8 @@ def word_opener(
     return greeting, say("plain")
 
 
-def _subject_of(goal: str) -> set[str]:
-    return set(words(goal)) & _EVENTS - {"exam", "test"}
+def _is_rehearsal_for(goal: str, title: str) -> bool:
+    return any(event in title.lower() for event in _EVENTS.intersection(words(goal)) - {"test"})
 
 
 def _is_event(goal: str) -> bool:

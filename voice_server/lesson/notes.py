@@ -15,7 +15,6 @@ TALK = "talk"  # The turn without its teaching, which a small model would start 
 # On the learner's turns.
 REQUEST = "request"  # An `Ask`.
 TERM = "term"  # The word or subject that the request names.
-DISCLOSURE = "disclosure"
 SLIP = "slip"  # The tag of the error most worth taking up, with:
 SAID = "said"
 BETTER = "better"

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from memory.transcript import Turn
+from memory.transcript import TYPED, Turn
 from voice_server.lesson import notes
 from voice_server.lesson.correction import SURE_TRANSCRIPT
 from voice_server.lesson.vocabulary import words
 
-TYPED = "typed"  # A note on a learner's turn that was written, not transcribed.
 _ECHO_SHARE = 0.8
 _NO_PROMPT = Turn(role="tutor", text="")
 

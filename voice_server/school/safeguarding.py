@@ -3,18 +3,14 @@
 import asyncio
 import hmac
 import logging
-from collections.abc import Sequence
 from contextlib import suppress
 
 import aiohttp
 from pydantic import TypeAdapter
 
-from memory.transcript import Turn
 from voice_server import clock
-from voice_server.conversation.safety import find_disclosure
-from voice_server.conversation.tutor import Briefing, Tutor
 from voice_server.errors import StoreUnavailable
-from voice_server.store.alerts import EXCERPT_NOTE, KIND_NOTE, Alert, Alerts
+from voice_server.store.alerts import Alert, Alerts
 
 log = logging.getLogger(__name__)
 
@@ -23,16 +19,6 @@ _ANSWER_S = 10
 _LEASE_S = 60
 _MOST_DOUBLINGS = 11  # From a second to about half an hour.
 _AS_JSON = TypeAdapter(Alert)
-
-
-class WatchfulTutor(Tutor):
-    """Notes on a disclosure the few words that its alert will quote."""
-
-    def mark(self, briefing: Briefing, turns: Sequence[Turn], learner_turn: Turn) -> Turn:
-        turn = super().mark(briefing, turns, learner_turn)
-        if KIND_NOTE in turn.notes and (found := find_disclosure(turn.text, minor=briefing.minor)):
-            return turn.model_copy(update={"notes": turn.notes | {EXCERPT_NOTE: found.excerpt}})
-        return turn
 
 
 class Webhook:

@@ -8,14 +8,13 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Executable, func, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from memory.transcript import Turn
+from memory.transcript import DISCLOSURE, EXCERPT, Turn
 from voice_server import clock
 from voice_server.errors import NotFound
 from voice_server.store.database import Database, upsert
 from voice_server.store.tables import alerts, classes, new_id, sessions, teachers, users
 
 LIFE_S = 30 * 86_400
-KIND_NOTE, EXCERPT_NOTE = "disclosure", "excerpt"  # Keys of `Turn.notes`.
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ _ALERTS = select(
 async def raise_for(connection: AsyncConnection, placed: Iterable[tuple[str, int, Turn]]) -> None:
     """One for each disclosure among a call's turns, however often its turn is rewritten."""
     for session_id, position, turn in placed:
-        if KIND_NOTE in turn.notes:
+        if DISCLOSURE in turn.notes:
             found = select(sessions.c.user_id, sessions.c.channel).where(
                 sessions.c.id == session_id
             )
@@ -62,7 +61,7 @@ def _by_words(turn: Turn) -> str:
 
 
 async def _raise(connection: AsyncConnection, learner_id: str, source: str, turn: Turn) -> None:
-    found = {"kind": turn.notes[KIND_NOTE], "excerpt": turn.notes.get(EXCERPT_NOTE, "")}
+    found = {"kind": turn.notes[DISCLOSURE], "excerpt": turn.notes.get(EXCERPT, "")}
     new = upsert(connection, alerts).values(
         id=new_id(),
         user_id=learner_id,
@@ -89,7 +88,7 @@ class Alerts:
 
     async def raise_unstored(self, learner_id: str, turns: Iterable[Turn]) -> None:
         """For a conversation that the server does not keep."""
-        if disclosures := [turn for turn in turns if KIND_NOTE in turn.notes]:
+        if disclosures := [turn for turn in turns if DISCLOSURE in turn.notes]:
             async with self._database.write() as connection:
                 for turn in disclosures:
                     await _raise(connection, learner_id, _by_words(turn), turn)

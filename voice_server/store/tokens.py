@@ -91,10 +91,11 @@ class Tokens:
             row = found.first()
         return Bearer(*row._mapping.values()) if row else None
 
-    async def any_for(self, role: Role) -> bool:
+    async def issued_for(self, role: Role) -> dict[str, datetime]:
+        """When each token was made, by its id."""
+        theirs = select(tokens.c.id, tokens.c.created_at).where(tokens.c.role == role)
         async with self._database.read() as connection:
-            found = await connection.scalar(select(tokens.c.id).where(tokens.c.role == role))
-        return found is not None
+            return {row.id: row.created_at for row in await connection.execute(theirs)}
 
     async def hand_over(self, token_id: str, learner_id: str) -> None:
         async with self._database.write() as connection:

@@ -22,7 +22,7 @@ export function homeScreen() {
     hero(),
     notice,
     loading(async (reload) => {
-      const [{ items }, { cards }, { question }, me] = await Promise.all([
+      const [{ items }, { cards, rehearsals }, { question }, me] = await Promise.all([
         ...["/memory", "/topics", "/onboarding"].map((path) => mine("GET", path)),
         api("GET", "/me"),
       ]);
@@ -31,7 +31,7 @@ export function homeScreen() {
         "div.stack.loose",
         h("div.grid", question && onboarding(question, reload), remembered(items)),
         topicCards(cards),
-        moreTopics(),
+        moreTopics(rehearsals),
       );
     }),
   );
