@@ -52,8 +52,9 @@ def say_when(day: date, today: date) -> str:
     # "In May" is stored as 31 May, and "next week" as its Sunday, so those days stay vague.
     ends_month = day.day == calendar.monthrange(day.year, day.month)[1]
     ends_week = day.weekday() == calendar.SUNDAY
-    if ends_month and day.month == 12 and day.year - today.year in (0, 1):
-        return "this year" if day.year == today.year else "next year"
+    if ends_month and day.month == 12 and months > 0 and day.year - today.year in (0, 1):
+        # The learner said either "in December" or a year, and these are true of both.
+        return "before the end of December" if day.year == today.year else "next year"
     if not ends_month and not ends_week:
         if abs(days) <= 1:
             return ("yesterday", "today", "tomorrow")[days + 1]

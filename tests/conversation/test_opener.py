@@ -85,6 +85,15 @@ async def test_a_goal_is_worked_into_the_sentence(goal, said):
     assert said in await opener(returning(goals=[entry(goal, deadline=date(2027, 3, 5))]))
 
 
+async def test_a_far_off_goal_does_not_open_every_call():
+    far_off = entry("TOEFL", LAST_CALL - timedelta(days=9), deadline=date(2027, 12, 31))
+
+    openers = [await opener(returning(goals=[far_off], session_count=n)) for n in (6, 7, 8)]
+
+    assert ["TOEFL" in text for text in openers] == [True, True, False]
+    assert "December" in openers[0]
+
+
 async def test_an_exam_is_named_only_before_its_own_rehearsal():
     profile = returning(goals=[EXAM])
 

@@ -90,7 +90,7 @@ async def test_a_taken_port_is_named(environment):
         (["call", "missing.wav"], {}, "missing.wav: there is no such file"),
         (["call", __file__], {}, "no sound could be read"),
         (["serve"], {"TUTOR_LLM_URL": "localhost"}, "TUTOR_LLM_URL"),
-        (["serve", "--port=0"], {"DATABASE_URL": "mysql://x"}, "DATABASE_URL"),
+        (["serve", "--port=0"], {"DATABASE_URL": "mysql://x"}, "postgres://user"),
     ],
 )
 async def test_a_mistake_gets_one_line_that_names_it(

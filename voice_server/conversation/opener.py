@@ -12,6 +12,7 @@ from voice_server.lesson.material import Material
 from voice_server.lesson.vocabulary import NOUN, VERB, headwords, words
 
 LONG_ABSENCE_DAYS = 7
+NEAR_DAYS = 14
 _EVENTS = wordset("""
     exam exams test interview presentation trip meeting talk speech contest competition conference
     audition toefl ielts toeic eiken
@@ -60,12 +61,17 @@ def word_opener(
             return greeting, say("loop-or-event", wish=wish, **event)
         if not (goal and goal.when):
             return greeting, say("loop", wish=wish)
-    if event:
-        return greeting, say("event", **event)
-    # An aim with no date would open every call the same way.
-    if goal and (goal.when or _is_event(goal.value) or profile.session_count % 3 != 2):
-        return greeting, say("goal", goal=_aim(goal))
-    return greeting, say("plain")
+    if not goal or _can_rest(profile, goal, at):
+        return greeting, say("plain")
+    return greeting, say("event", **event) if event else say("goal", goal=_aim(goal))
+
+
+def _can_rest(profile: Profile, goal: TopGoal, at: datetime) -> bool:
+    """A far-off goal would open every call the same way, so every third call leaves it out."""
+    kept = next(each for each in profile.goals if each.value == goal.value)
+    is_near = kept.deadline is not None and (kept.deadline - at.date()).days <= NEAR_DAYS
+    was_just_named = kept.confirmed_at >= (profile.last_session_at or kept.confirmed_at)
+    return profile.session_count % 3 == 2 and not (is_near or was_just_named)
 
 
 def _is_rehearsal_for(goal: str, title: str) -> bool:
