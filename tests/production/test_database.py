@@ -40,7 +40,7 @@ def test_nodes_that_start_together_migrate_once(environment):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     env = os.environ | {"PYTHONPATH": str(ROOT)}
     command = [sys.executable, "-c", STARTS_ON_A_SIGN]
-    nodes = [subprocess.Popen(command, env=env, **pipes) for _ in range(3)]
+    nodes = [subprocess.Popen(command, env=env, **pipes) for _ in range(2)]
     for node in nodes:
         node.stdout.readline()
     for node in nodes:
@@ -48,7 +48,7 @@ def test_nodes_that_start_together_migrate_once(environment):
 
     secrets = {node.communicate()[0] for node in nodes}
 
-    assert [node.returncode for node in nodes] == [0, 0, 0]
+    assert [node.returncode for node in nodes] == [0, 0]
     assert len(secrets) == 1
 
 

@@ -107,7 +107,9 @@ async def test_mixed_calls_leave_nothing_behind(services, store_urls):
         assert " error " not in soak.gateway.log
 
 
-async def test_logs_hold_no_words_and_no_keys_whatever_fails(environment, engines, monkeypatch):
+async def test_logs_hold_no_words_and_no_keys_whatever_fails(
+    services, environment, engines, monkeypatch
+):
     monkeypatch.setenv("TUTOR_LLM_KEY", key := "sk-the-operators-key")
     echo = {"error": {"message": f"Cannot take {BAKERY} with {key}"}}
     engines.fail("llm", Fault(400, echo), Fault(chunks=[f"data: {BAKERY}\n\n".encode()]))
