@@ -22,6 +22,7 @@ async def first_answer(server, frame, **options):
     ("frame", "code", "named"),
     [
         ("{nope", "bad_json", "JSON"),
+        ("", "bad_json", "JSON"),
         (b"\0\0", "start_first", "Audio"),
         ({"type": "text", "text": "Hi"}, "start_first", "start"),
         ({"type": "dance"}, "unknown_type", "type"),

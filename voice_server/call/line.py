@@ -31,7 +31,7 @@ class Line:
         message = await self._socket.receive()
         if message["type"] == "websocket.disconnect":
             raise Dropped
-        frame: str | bytes = message.get("bytes") or message.get("text") or b""
+        frame: str | bytes = message["bytes"] if message.get("text") is None else message["text"]
         if len(frame) > limits.FRAME_BYTES:
             reason = f"A frame may hold {limits.FRAME_BYTES} bytes. Send smaller frames."
             raise Refusal(413, "frame_too_large", reason)

@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from voice_server import limits
 from voice_server.api.app import create_app
+from voice_server.call.transport import BoundedSocket
 from voice_server.cli.lan import CERTIFICATE_PATH, Lan, prepare_lan
 from voice_server.cli.process import prepare, run_loop
 from voice_server.engines.build import Embedded, load_embedded
@@ -34,6 +35,7 @@ class Server(uvicorn.Server):
             app,
             ssl_certfile=lan.server_file if lan else None,
             lifespan="off",
+            ws=BoundedSocket,
             log_config=None,
             access_log=False,
             server_header=False,

@@ -111,6 +111,9 @@ class Sessions:
 
     async def _make_room(self, connection: AsyncConnection, learner_id: str) -> None:
         """A new call ends the learner's dropped calls, and their surplus REST calls."""
+        # Locked, so that starts on two nodes cannot both take the last place.
+        learner = select(users.c.id).where(users.c.id == learner_id)
+        await connection.execute(learner.with_for_update(key_share=True))
         calls = (await connection.execute(_OPEN_CALLS, {"learner_id": learner_id})).all()
         room = self._calls_per_learner - 1 - sum(call.fence is not None for call in calls)
         if room < 0:
