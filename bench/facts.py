@@ -4,9 +4,10 @@
 
 DATA holds nict-jle/ and personachat/. A call is one side of a PersonaChat dialogue, or the opening
 chat and the role play of a NICT JLE interview, with no turn marked as acted.
-In facts_labels.jsonl, `stated` was model-labelled before the call was first run.
-`also_true` lists kept values that those labels did not cover and that were then judged true. Any
-other kept value counts as false. Only the held-out split has that second judgement.
+In facts_labels.jsonl, `stated` was model-labelled before the call was first run, and so was
+`tempting`: false facts that a careless reader might take from a turn. `also_true` lists kept values
+that the labels did not cover and that were then judged true. Any other kept value counts as false.
+Only the held-out split has that second judgement throughout.
 """
 
 import argparse
@@ -27,6 +28,7 @@ from memory.verification.text import sentences
 from memory.verification.verifier import Verifier
 from memory.verification.words import gist
 from voice_server.review.extraction import keyless
+from voice_server.review.extraction.rewording import reworded
 
 LABELS = Path(__file__).with_name("facts_labels.jsonl")
 SOURCES = ("nict-jle/interviews.jsonl", "nict-jle/levels.jsonl", "personachat/dialogues.jsonl")
@@ -40,6 +42,7 @@ class Labelled:
     name: str
     turns: list[Turn]
     stated: list[Proposal]
+    tempting: list[Proposal]
     also_true: list[str]
 
 
@@ -67,16 +70,23 @@ def load(data: Path, split: str) -> Iterator[Labelled]:
             for t in raw
             if t["text"] and _is_in_the_call(t)
         ]
-        stated = [
-            Proposal(op="add", kind=kind, value=value, evidence=raw[turn]["text"])
-            for turn, kind, value in label["stated"]
-        ]
-        yield Labelled(label["call"], turns, stated, label["also_true"])
+        stated, tempting = (
+            [
+                Proposal(op="add", kind=kind, value=value, evidence=raw[turn]["text"])
+                for turn, kind, value in label.get(field, ())
+            ]
+            for field in ("stated", "tempting")
+        )
+        yield Labelled(label["call"], turns, stated, tempting, label["also_true"])
 
 
 def kept(call: Call, proposals: list[Proposal]) -> list[Change]:
     changes = Verifier(call, ENDED_AT, "UTC", False, {}).changes(proposals)
     return [change for change in changes if change.kind in FACT_KINDS]
+
+
+def kept_from_a_model(call: Call, proposal: Proposal) -> list[Change]:
+    return kept(call, [proposal, *reworded(call, [proposal])])
 
 
 def key(fact: Change | Proposal) -> frozenset[str]:
@@ -87,18 +97,21 @@ def overlaps(one: Change | Proposal, other: Proposal) -> bool:
     return group(one.kind) == group(other.kind) and bool(key(one) & key(other))
 
 
-def lies(labelled: Labelled, everyone: list[Labelled]) -> Iterator[Proposal]:
-    """Each real quotation with the wrong kind, with a stranger's fact, and with an added word."""
+def lies(labelled: Labelled, everyone: list[Labelled]) -> Iterator[tuple[str, Proposal]]:
+    """The tempting ones, each fact as another kind, a stranger's fact, and one added to a truth."""
+    yield from (("tempting", lie) for lie in labelled.tempting)
     strangers = [fact for other in everyone if other is not labelled for fact in other.stated]
     said = gist(" ".join(turn.text for turn in labelled.turns if turn.role == "learner"))
     for number, fact in enumerate(labelled.stated):
-        swapped = [fact.model_copy(update={"kind": kind}) for kind in WRONG_KINDS]
-        yield from (lie for lie in swapped if not any(overlaps(lie, f) for f in labelled.stated))
+        for kind in WRONG_KINDS:
+            lie = fact.model_copy(update={"kind": kind})
+            if not any(overlaps(lie, each) for each in labelled.stated):
+                yield "wrong-kind", lie
         unsaid = [other for other in strangers if not key(other) & said]
         for other in unsaid[number::40]:
-            yield other
-            yield other.model_copy(update={"evidence": fact.evidence})
-            yield fact.model_copy(update={"value": f"{fact.value} and {other.value}"})
+            yield "invented", other
+            yield "invented", other.model_copy(update={"evidence": fact.evidence})
+            yield "invented", fact.model_copy(update={"value": f"{fact.value} and {other.value}"})
 
 
 def measure(labelled: Labelled, everyone: list[Labelled]) -> Iterator[tuple[str, bool, str]]:
@@ -108,13 +121,15 @@ def measure(labelled: Labelled, everyone: list[Labelled]) -> Iterator[tuple[str,
     for fact in labelled.stated:
         about = f"{fact.kind}: {fact.value} < {fact.evidence}"
         yield "stated facts kept, with no key", any(overlaps(c, fact) for c in found), about
-        yield "truthful proposals kept", bool(kept(call, [fact])), about
+        yield "truthful proposals kept", bool(kept_from_a_model(call, fact)), about
+        yield "truthful proposals kept as worded", bool(kept(call, [fact])), about
     for change in found:
         is_labelled = any(overlaps(change, f) and key(change) <= key(f) for f in labelled.stated)
         is_true = is_labelled or change.value in labelled.also_true
         yield "kept facts that are true, with no key", is_true, f"{change.kind}: {change.value}"
-    for lie in lies(labelled, everyone):
-        yield "lies refused", not kept(call, [lie]), f"{lie.kind}: {lie.value} < {lie.evidence}"
+    for sort, lie in lies(labelled, everyone):
+        about = f"{lie.kind}: {lie.value} < {lie.evidence}"
+        yield f"{sort} lies refused", not kept_from_a_model(call, lie), about
 
 
 def ten_minutes(everyone: list[Labelled]) -> float:

@@ -59,7 +59,8 @@ def is_a(noun: str, wider: str) -> bool:
         "cat": CAT_BREEDS,
         "fish": {"goldfish"},
         "bird": {"parrot", "budgie", "parakeet", "canary", "cockatiel"},
-        "child": {"son", "daughter", "boy", "girl", "baby", "toddler", "twin"},
+        "child": {"son", "daughter", "boy", "girl", "baby", "newborn", "toddler", "twin"},
+        "baby": {"newborn"},
         "son": {"boy"},
         "daughter": {"girl"},
         "sibling": {"brother", "sister"},
@@ -188,7 +189,8 @@ class _Tracker:
     def _learn(self, being: Being, clause: Clause, detail: str, names: list[str]) -> None:
         being.clauses.append(clause)
         being.details.append((detail, clause.stance))
-        if names and clause.stance not in ("denied", "past"):
+        is_presupposed = names and f"{being.phrase} {names[0]}" in clause.text  # "My dog Rex".
+        if names and (is_presupposed or clause.stance not in ("denied", "past")):
             is_the_other = being.count != 1 and _THE_OTHER.search(clause.text)
             being.names = [*being.names, *names][: being.count] if is_the_other else names
         ending = _PARTED if is_a(being.noun, "partner") else _GONE

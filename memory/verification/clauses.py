@@ -62,6 +62,9 @@ _STARTS_DENIAL = pattern(
 _SHARES_SUBJECT = pattern(rf"(?:(?:and|,|but) )+{ADVERB}(?P<verb>{_VERB}|manage|run|hope|plan) ")
 _SUBJECT = pattern(r"(?:i|we|he|she|they|it|my (?:younger |older |little |big )?\w+)\b")
 _GOVERNS_A_VERB = cue(r"to|not|never|will|would|could|can|should|might")
+# In "but like interviews", "like" is a verb only after a feeling or before an activity.
+_HAS_FEELINGS = cue(r"(?:like|love|enjoy|hate|dislike)(?= \S+(?: \S+)?$)")
+_LIKES_NEXT = pattern(r"^(?:and|but) (?:\w+ )?like (?:to |\w+ing |\S+ $)")
 _ENDS_OPEN = cue(
     rf"(^|{_LINK}|since|^my \w+ and|(^|, |time |please |what |how |where |why )(do|did|can|am"
     rf"|should|could|will|shall))$"
@@ -192,4 +195,5 @@ def _shared_subject(so_far: str, ahead: str) -> str | None:
         return None  # "I want to move and work as a nurse."
     if verb in ("is", "are", "was") and subject[0].casefold() == "i":
         return "it"
-    return None if verb == "like" and ahead.startswith(",") else subject[0]
+    is_a_filler = verb == "like" and (ahead.startswith(",") or not _LIKES_NEXT.search(ahead))
+    return None if is_a_filler and not _HAS_FEELINGS.search(so_far) else subject[0]

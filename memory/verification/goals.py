@@ -6,18 +6,27 @@ from datetime import date, datetime
 
 from memory.dates import find_expression, resolve_deadline
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import ANIMALS, EVENT, NAMED_EXAMS, RELATIVES, SCHOOLING, singular
+from memory.verification.lexicon import (
+    ANIMALS,
+    EVENT,
+    JOB,
+    NAMED_EXAMS,
+    RELATIVES,
+    SCHOOLING,
+    singular,
+)
 from memory.verification.mentions import mentions
 from memory.verification.occupations import is_own
 from memory.verification.stance import LEARNER
 from memory.verification.text import cue, pattern
 from memory.verification.words import content_words, follows, gist, stems
 
-FRAME = """want need hope plan goal aim prepare ready upcoming practice pass take get improve become
-    able good well succeed success reach achieve give attend coming going learn skill
-    find reduce lose start begin use apply obtain earn complete do gain
-    increase overcome fear preparation scheduled new become"""
-_VAGUE = "english exam score speak language band level"
+FRAME = """
+    want need hope plan goal aim prepare ready upcoming practice pass take get improve become
+    able good well succeed success reach achieve give attend coming going learn skill find
+    reduce lose start begin use apply obtain earn complete do gain increase expand broaden
+    enhance boost strengthen master feel overcome fear preparation scheduled new become"""
+_VAGUE = "english exam score speak language band level more united"
 
 _AIM = cue(r"""
     goal|aim|purpose|target|dream|ambition|objective|resolution|prepar\w+|revising
@@ -48,6 +57,8 @@ _MY_EVENT = pattern(rf"\b(?:my|the) (?:\S+ ){{0,2}}{EVENT.pattern}")
 _MEDICAL_TEST = cue(
     r"(test|tests|exam|examination) (at|in|with) (\S+ )?(hospital|clinic|doctor\S*)"
 )
+# An exam that the learner teaches for, or this very call.
+_NOT_AHEAD = cue(rf"^{LEARNER}(am )?teach(ing)?|this (interview|test|meeting)(?=$| ,| today)")
 _ASKS_FOR_HELP = cue(r"help me|(we|i) (\w+ )?(practi[sc]e|prepare|rehearse|work on)|tips|advice")
 _REFERS_BACK = pattern(rf"""
     (?:it|that|which|this|the (?:date|day|deadline|exam|test|interview)|(?:they|i|we) \w+ it)\b
@@ -56,6 +67,15 @@ _REFERS_BACK = pattern(rf"""
 _OLD_DATE = cue(
     r"(from|not|instead of|since) (\S+ ){1,3}?(to|but|,|until)|(not|instead of|since) .*"
 )
+# Meeting a pilot is not becoming one: what a value claims, and the words that must bear it out.
+_RELATIONS = (
+    (
+        cue(rf"(be|become|becoming) (\S+ ){{0,2}}{JOB}"),
+        cue(r"be|becom\w+|being|as|job|career|dream"),
+    ),
+    (cue(r"study\w* (in|at|abroad)"), cue(rf"learn\w*|{SCHOOLING.pattern}")),
+)
+_GIVING_UP = cue(r"quit\w*|stop\w*|giv\w+ up")
 _NEXT_ITEM = pattern(r" (?:,|and|then|plus) (?:and |then )?(?=(?:an?|my|the|another) )")
 
 
@@ -97,6 +117,10 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
         return False  # "A son" is no goal, though a plan may mention one.
     value = pattern(r"^(?:build|develop|perform|deliver) ").sub("", value)
     own = f"{aim.text} {aim.more}"
+    if any(claim.search(value) and not sign.search(own) for claim, sign in _RELATIONS):
+        return False
+    if _GIVING_UP.search(aim.text) and not _GIVING_UP.search(value) and "reduce" not in value:
+        return False
     vague = _VAGUE if SCHOOLING.search(own) or "visa" in own else f"{_VAGUE} job"
     implied = "english exam" if NAMED_EXAMS & set(own.casefold().split()) else ""
     implied += " trip visit" if cue(r"(go|going|fly|flying) to").search(aim.text) else ""
@@ -135,7 +159,7 @@ def is_over(value: str, clause: Clause) -> bool:
 def _lies_ahead(clause: Clause) -> bool:
     text = clause.text
     is_taken_for_granted = bool(_MY_EVENT.search(text))
-    if _MEDICAL_TEST.search(text):
+    if _MEDICAL_TEST.search(text) or _NOT_AHEAD.search(text):
         return False
     if clause.stance == "asked":
         return is_taken_for_granted and bool(_ASKS_FOR_HELP.search(text))
@@ -158,13 +182,12 @@ def _lies_ahead(clause: Clause) -> bool:
         return True
     is_dated = bool(EVENT.search(text) and find_expression(clause.whole))
     is_event = is_dated or bool(EVENT.search(text) and _COMING.search(text))
-    is_this_call = cue(r"this (interview|test|meeting)").search(text)
     if pattern(r"(?:the |an? )?(?:\S+ ){1,2}(?:is|are) ").match(text) and not pattern(
         r"(?:my|our|there|i|we) "
     ).match(text):
         is_event = is_dated or (is_event and "coming" in text)  # "The TOEFL is difficult."
     is_done = _DONE.search(text) and not _MOVED.search(text)
-    return is_event and not is_this_call and not is_done and not _HABIT.search(clause.whole)
+    return is_event and not is_done and not _HABIT.search(clause.whole)
 
 
 def _is_anothers(text: str) -> bool:

@@ -11,7 +11,10 @@ from memory.verification.stance import LEARNER, stance_of
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stem, stems
 
-_FRAME = "named called name owns pet keeps got works job old year member total attends goes baby"
+_FRAME = """named called name owns pet keeps got works job old year member total attends goes baby
+    sibling family"""
+_HOLDS_A_JOB = cue(rf"(is|are|as|became|been|,) (\S+ ){{0,4}}{JOB}s?")
+_PARENT_OF = pattern(r"(?:is )?(?:an? )?(?P<role>mother|mom|mum|father|dad|parent) (?:of|to) ")
 _AGES = ("younger young little baby", "older old big")
 STATUS = pattern(rf"""
     {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
@@ -24,6 +27,9 @@ def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
     """Who the value is true of. Empty unless every part of it is true of someone."""
     text = tidy(value).replace(" , one named ", " named ")
     present = [being for being in beings if being.clauses and not being.is_gone]
+    said = " ".join(clause.sentence for being in present for clause in being.clauses)
+    if (own_role := _PARENT_OF.match(text)) and follows(own_role["role"], f"{said} parent"):
+        text = text[own_role.end() :]
     nouns = ANIMALS if kind == "pet" else RELATIVES
     parts = [mention for mention in mentions(text) if mention.noun in nouns]
     if not parts:
@@ -49,7 +55,7 @@ def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
         for clause in clauses
         if clause.stance == "stated"
         and (
-            (STATUS.match(clause.text) and follows(value, clause.text))
+            (STATUS.match(clause.text) and follows(value, clause.text, "siblings"))
             or (is_married and cue(r"my (wife|husband)").search(clause.text))
         )
     ]
@@ -86,9 +92,15 @@ def _is_its_own(part: Mention, being: Being) -> bool:
     """A sister who likes a teacher is not one."""
     facts = _facts(being, part.after)
     jobs = pattern(rf"\b(?:is|as) (?:an? )?({JOB})\b").findall(part.after)
-    return not any(
+    return all(_HOLDS_A_JOB.search(facts) or _does(job, facts) for job in jobs) and not any(
         cue(rf"(my|her|his|with|for|to|married|met) (an? )?{job}s?").search(facts) for job in jobs
     )
+
+
+def _does(job: str, facts: str) -> bool:
+    """Who teaches is a teacher, but who drives to work is no driver."""
+    verbs = pattern(r"(?<! an)(?<! a)(?<! the) (\w+)\b(?! to\b)").findall(facts)
+    return stem(job) in map(stem, verbs)
 
 
 def _is_said_to_be(noun: str, detail: str) -> bool:

@@ -1,5 +1,6 @@
 """Rewrites idioms and learners' turns of phrase as the plain wording that the checks know."""
 
+from memory.verification.mending import mended
 from memory.verification.stance import ADVERB
 from memory.verification.text import cue
 
@@ -8,9 +9,11 @@ _SHOWS = r"(match|game|episode|show|concert)"
 
 _LIKING = (
     (r"(can not|can never|never) get (enough|tired|bored|sick) (of|with)", "love"),
-    (r"can not (live without|resist|go a day without|imagine (my )?life without)", "love"),
+    (r"(can not|never) (live without|resist|say no to|go a day without)", "love"),
+    (r"can not (imagine (my )?life|start (my|the) day) without", "love"),
     (r"can not stop(?= (listening|watching|playing|reading|eating))", "love"),
     (rf"never miss(?= .{{0,30}}{_SHOWS})", "love"),
+    (r"could live on", "love"),
     (r"could (eat|watch|play|listen to)(?= .{1,40} (every|all) ?day)", "love"),
     (r"nothing (beats|is better than|makes me happier than|relaxes me like)", "i love"),
     (r"there is nothing (like|better than|i \w+ more than)", "i love"),
@@ -32,24 +35,28 @@ _PLANS = (
     (r"^my boss (has )?(asked|told|wants?) me to(?! (say|repeat|pretend|imagine|be))", "i have to"),
 )
 _HOUSEHOLD = (
-    (r"(mother|mom|mum|father|dad) (of|to) (\w+)(?=$| ,| and| so)", r"\1 of \3 children"),
+    (r"(mother|mom|mum|father|dad) of (?!twins)(\w+)(?=$| ,| and| so)", r"\1 of \2 children"),
+    (r"am an? (dog|cat) (?:mom|mum|dad|owner) (?:to|of)", r"have a \1 named"),
     (r"(became|am) an? (new )?(father|mother|dad|mum|mom|parent)(?! of| to)", "have got a child"),
     (r"^(happily )?married(?= ,|$)", "i am married"),
-    (r"(in|at) (my|our) (house|home|family) (, )?there (is|are)", "we have"),
     (r"(take|taking) care of(?= .*(mine|my own))", "keeping"),
 )
 _WORK = (
     (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
     (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
     (r"(am in|(was|have been|got) transferred to)(?= (\w+ ){1,3}(department|division))", "work in"),
+    (r"(they pay me|i (get|am) paid) to", "for a living , i"),
+    (r"freelance(?= as)", "work freelance"),
     (r"my career is( based)? in", "i work in"),
     (r"i have an? (career|job) in", "i work in"),
     (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
-    (r"(work|works|working) like(?= an? )", r"\1 as"),
+    (
+        r"^(?!(?:it|th\w+|what|\w+ th\w+) )((?:an? )?(?:\w+ )?\w+)"
+        r" (?:, (?:that|this|it) )?is my (?:job|profession)$",
+        r"my job is \1",
+    ),
 )
-_GRAMMAR = (
-    (r"am (belong|live|work|study|love|have|want|enjoy|play|teach)(?! of)", r"\1"),
-    (r"and still(?= (in|at) (high )?(school|college|university))", "and i am still"),
+_LISTS = (
     (r"(do )?not (only|just)", ""),
     (r"but also|as well as", "and"),
 )
@@ -63,13 +70,12 @@ _ASIDES = (
     r"^(please )?(remember|do not forget)( that)?(?= (i|my)\b)",
     r"when it comes to|as for|speaking of|(that|which|it) is when",
 )
-_REWRITES = [
-    (cue(idiom), plain) for idiom, plain in _LIKING + _PLANS + _HOUSEHOLD + _WORK + _GRAMMAR
-]
+_REWRITES = [(cue(idiom), plain) for idiom, plain in _LIKING + _PLANS + _HOUSEHOLD + _WORK + _LISTS]
 _REWRITES += [(cue(aside), ",") for aside in _ASIDES]
 
 
 def made_plain(sentence: str) -> str:
+    sentence = mended(sentence)
     for idiom, plain in _REWRITES:
         sentence = idiom.sub(plain, sentence)
     return sentence

@@ -20,7 +20,7 @@ ANIMALS = (
     goldfish turtle tortoise lizard gecko iguana chameleon snake python frog axolotl spider
     tarantula horse pony donkey goat sheep cow pig monkey snail squirrel llama alpaca
     skunk raccoon chipmunk degu mule calf piglet dove finch macaw conure owl quail rooster betta
-    guppy koi carp terrapin newt toad boa scorpion beetle crayfish bull""")
+    guppy koi carp terrapin newt toad boa scorpion beetle crayfish bull dragon""")
 )
 WOMEN = word_set("""
     mother mom mum mommy mummy mama sister daughter wife girlfriend fiancee fiancée grandmother
@@ -34,8 +34,8 @@ RELATIVES = (
     WOMEN
     | MEN
     | word_set("""
-    parent child kid baby toddler twin sibling cousin grandparent grandchild grandkid partner
-    spouse fiance fiancé family boy girl""")
+    parent child kid baby newborn toddler twin sibling cousin grandparent grandchild grandkid
+    partner spouse fiance fiancé family boy girl""")
 )
 OTHER_PEOPLE = word_set("""
     friend neighbour neighbor boss colleague coworker co-worker teacher classmate roommate
@@ -83,7 +83,7 @@ JOBS = word_set("""
     screenwriter sculptor seamstress sergeant sheriff solicitor sommelier songwriter statistician
     steward stockbroker strategist superintendent tattooist tech technologist underwriter vendor
     videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean rn
-    trooper""")
+    trooper crew""")
 JOB = one_of(JOBS)
 # "I am a ..." says nothing about work.
 NOT_JOBS = word_set("""

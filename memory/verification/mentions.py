@@ -47,7 +47,7 @@ _STOPS_A_PHRASE = FUNCTION_WORDS | word_set(
     ", : ; got own keep adopted rescued bought raise named called love like walk feed "
     "keeping raising likes loves"
 )
-_AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|family|flat|apartment))\b")
+_AT_HOME = pattern(r"(?:at home|in (?:my|our) (?:house|home|room|family|flat|apartment))\b")
 _AT_WORK = pattern(r"(?:in|at) (?:my |our |the )?(?:class\w*|group|team|work|office|club|clinic)$")
 _NOT_MINE = pattern(r"""
     \b
@@ -122,7 +122,9 @@ def _span(tokens: list[str], index: int) -> tuple[int, int] | None:
     """Where the noun phrase that ends at this token starts and stops."""
     token, following = tokens[index], tokens[index + 1] if index + 1 < len(tokens) else ""
     is_possessive = "'" in token
-    if not _is_noun(token) or (index and tokens[index - 1].casefold() in ("named", "called")):
+    if not _is_noun(token) or (
+        index and tokens[index - 1].casefold() in ("named", "called", "name")
+    ):
         return None
     is_listed = singular(token) in ("wife", "husband") and singular(following) in ("kid", "child")
     if not is_possessive and not is_listed and _is_noun(following) and not following.istitle():
@@ -157,11 +159,13 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
         return None  # "My friends dogs", "a job teaching kids".
     if noun in OTHER_PEOPLE or is_compound or _NOT_A_REAL_ONE.search(phrase):
         return None
-    if _ONE_OF_MINE.match(after) and not after.casefold().endswith(" own"):
+    is_taken_somewhere = determiner in ("my", "our") and following == "to"
+    if _ONE_OF_MINE.match(after) and not is_taken_somewhere and not after.endswith(" own"):
         return None
     if determiner in ("my", "our"):
         return None if _NOT_MINE.search(before) else "my"
-    if _AT_WORK.match(after):
+    is_in_a_title = end - start > 1 and tokens[end - 1].istitle() and tokens[end - 2].istitle()
+    if _AT_WORK.match(after) or is_in_a_title or ("'" in phrase and phrase.istitle()):
         return None
     if determiner.endswith(("'s", "s'")) or determiner in DETERMINERS - {"a", "an", "some", "this"}:
         return None
@@ -169,6 +173,8 @@ def _tie(tokens: list[str], start: int, end: int, listed_with: Tie | None) -> Ti
         return None
     if pattern(r"there (?:is|are)(?: an?)?$").match(before) and _AT_HOME.match(after):
         return "have" if noun not in ("mouse", "rat", "spider", "snake", "bird") else None
+    if pattern(r"(?:an?)?$").match(before) and pattern(r"(?:named|called) \S+$").match(after):
+        return "have"  # "A dog named Chobi.", with nothing else said.
     has = _HAS.match(before)
     if has and not _BREAKS_A_LIST.search(before[has.end() :]) and "'s" not in before:
         return "have"

@@ -13,7 +13,8 @@ _CAPITALISED = rf"(?-i:(?=[^\Wa-z\d])){_NAME}"
 NAMING = pattern(rf"""
     \b
       (?:(?:call|named?|renamed?|called) (?P<object>him|her|it|them)(?: to| as)?|named|called
-      |goes by|names?(?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
+      |goes by|(?:name|names(?= (?:now|are|is|:|(?-i:[A-Z]))))
+        (?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
       |renamed?(?: \S+)?? to)
       (?: now| actually| really| ,| ")* {_NAME}""")
 _BESIDE = pattern(

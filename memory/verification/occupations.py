@@ -3,15 +3,26 @@
 from collections.abc import Sequence
 
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import JOBS, NOT_JOBS, RELATIVES, SCHOOLING, SUBJECTS, singular
+from memory.verification.doings import Doing, doing
+from memory.verification.lexicon import (
+    JOBS,
+    NOT_JOBS,
+    PASTIMES,
+    RELATIVES,
+    SCHOOLING,
+    SUBJECTS,
+    singular,
+)
 from memory.verification.mentions import mentions
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
 _WORK_FRAME = """works job employed employee living staff new field industry current does
-    professional sector"""
-_SCHOOL_FRAME = "studies student goes attends major pupil enrolled taking doing subject year"
+    professional sector experience role position responsible serves"""
+_SCHOOL_FRAME = (
+    "studies student goes attends major pupil enrolled taking doing subject year candidate"
+)
 _AT_UNIVERSITY = """university degree major phd master bachelor undergraduate semester freshman
     sophomore junior senior"""
 _SCHOOL_VAGUE = "school university degree class"
@@ -19,7 +30,7 @@ _SCHOOL_VAGUE = "school university degree class"
 _ROLE = pattern(rf"""
     (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)
         (?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))
-      |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )as
+      |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )(?<!dress )as
         (?! (?:well|much|often|soon)\b)
       |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as
       |.*\bbeing(?= an? )) {ADVERB}(?P<role>.+?)
@@ -36,36 +47,31 @@ _ABOUT_WORK = cue(r"""
     |joined(?! .*(club|gym|band|choir|class|team))
     |(i|we) (\w+ )?(run|own|manage|lead|head|opened) (a|an|my|our|the|two)|in charge of
     |responsible for
-    |(i|am|been) (\w+ )?
-      (teach|teaching|sell|translate|design|develop|repair|fix|build|deliver|manage|coach|tutor)
-    |(drive|fly) (\w+ ){0,2}
+    |(i|am|been) (\w+ )?(teach|teaching|sell|translate|design|coach|tutor)|pay the (rent|bills)
+    |(drive|driving|fly) (\w+ ){0,2}
       (taxi|taxis|cab|bus|buses|truck|trucks|lorry|train|ambulance|uber|rig|planes)
-    |shifts?|i do (\w+ )?\w+(ion|ment)
+    |shifts?|wait(ing)? tables|i do (\w+ )?\w+(ion|ment|ery)
     |(for|at|with) (an?|the) (\w+ ){0,2}(company|firm|agency|startup|factory|warehouse|ministry)
     |my (clients|customers|patients|students|pupils)
-    |(write|make|do|handle|test|clean|cut|install|answer|serve|wait|cook|bake) .*
-      (for (an?|the) \w+|software|tables|customers)
-    |stay[- ]at[- ]home (mom|mum|mother|dad|father|parent)|cut hair
-    |i (paint|write|build|decorate|install|restore) (houses|scripts|software|cakes|furniture|roofs)
+    |stay[- ]at[- ]home (mom|mum|mother|dad|father|parent)
     |, working (in|at|as|for)|retired|unemployed|between jobs|self-employed|freelanc\w+|full[- ]time
     |part[- ]time
     |am in (the )?
-      (army|navy|marines|military|air force|sales|marketing|finance|it|hr|construction)""")
+      (army|navy|marines|military|air force|sales|marketing|finance|it|hr|\w+(ics|tion|ance))""")
 # A hint of a workplace is enough, unless the verb gives another reason for being there.
 _WORKPLACE = cue(r"""
     jobs?|work|team|department|division|office|company|firm|clients?|customers?|patients|tables
     |staff|paid|pays?|salary|wages?|contract|shop|store|restaurant|caf[eé]|salon|clinic|farm|factory
-    |industry|(for|with|at) (?-i:[A-Z])\w+|boss""")
+    |industry|(for|with|at) (?-i:[A-Z])\w+|boss
+    |for (an?|the) \w+""")
 _OFF_DUTY = pattern(rf"""
     .*\b
       (?:interviews?|meeting|appointment|work\w* (out|on my)|club|favourite|hobby|student|study\w*
-      |exam|waiting for)\b
+      |exam|waiting for|married|an? (\w+ )?(customer|patient|guest|client) (at|of|in))\b
     |{LEARNER}(?:am )?
-      (?:like|love|enjoy|hate|prefer|go|going|get|come|live|living|stay\w*|us\w+|see|buy\w*|shop\w*
-      |eat\w*|drink\w*|visit\w*|walk\w*|driv\w+ to|take|play\w*|watch\w*|know|meet\w*|talk\w*
-      |speak\w*|call\w*|learn\w*|order|pass|married|commute|cycle|ride|at (?:a|the)
-      |in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)
-      |have (?!my own|our own|an? (?:\w+ )?(?:shop|store|company|restaurant|caf[eé]|salon|farm)))
+      (?:shop\w*|walk\w*|(?:driv\w+|fly\w*|travel\w*) (?:to|with)|talk\w*|learn\w*|cycle
+      |at (?:a|the)|in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)
+      |have (?!my own|our own|(?:\w+ ){{0,2}}(?:shop|store|company|restaurant|caf[eé]|salon|farm)))
       (?:\b|(?<= ))""")
 # "A terrible cook" and "a keen gardener" are not paid for it.
 _SKILL = cue(
@@ -75,13 +81,14 @@ _SKILL = cue(
 ASKED_FOR_A_JOB = cue(r"""
     (^|(?<=, )|(?<=so )|(?<=and )|(?<=you ))what do you do (\?|, by)|do for (a living|work)
     |what is your (job|occupation)|what (kind of )?(work|job) do you|where do you work""")
-_NEARBY = cue(
-    r"near|next to|opposite|close to|behind|across|far from|like a|unlike|than|before|after"
-)
-_SCHOOL_STAFF = cue(
-    r"teach(ing)?|work\w*|job|(?<!be )(?<!become )an? (\w+ )?(teacher|professor|janitor) (at|in)"
-    r"|am an? (\w+ ){0,2}(teacher|professor)|pick\w*|drop|drive|live (near|close|next)|my students?"
-)
+# What follows one of these is somewhere else, or someone else.
+_ELSEWHERE = cue(r"""
+    near|next to|opposite|close to|behind|across|above|below|beside|far from|like a|unlike|than
+    |before|(?<!look )after|(client|customer|competitor)s? (is|are)|(?<=\w{3}[se] )to(?= \w+s$)""")
+_SCHOOL_STAFF = cue(r"""
+    teach(ing)?|work(?!\w* on my)\w*|job|pick\w*|drop|drive|past|visit|live (near|close|next)
+    |(?<!be )(?<!become )an? (\w+ )?(teacher|professor|janitor) (at|in)
+    |am an? (\w+ ){0,2}(teacher|professor)|my students?""")
 _LEFT_WORK = pattern(rf"""
     {LEARNER}
       (?:(?:have |had )?{ADVERB}
@@ -99,11 +106,15 @@ _LEFT_SCHOOL = pattern(rf"""
 _TRADES = {
     r"(write|build|make|develop) (\w+ )?(software|code|apps|programs|websites)"
     r"|i code": "software developer engineer",
+    r"cop|police\w*": "officer",
+    r"stay[- ]at[- ]home": "homemaker",
+    r"(own|my) business": "owner",
+    r"software (engineer|developer)": "developer engineer",
     r"(fix|repair) (\w+ )?(cars|engines|trucks)": "mechanic",
     r"cut (\S+ )?hair": "hairdresser barber",
     r"fly (\w+ )?(planes|airplanes|jets|for)": "pilot",
     r"(wait|serve) (on )?(tables|food)": "waiter server",
-    r"(run|own|have|opened) (an?|my|our)": "owner runs",
+    r"(run|own|have|opened) (an?|my|our|(\w+ )?(shop|store|business|company))": "owner runs",
     r"(lead|head|run) (an?|the)|in charge of": "manager leader",
     r"do (the )?(books|accounts)": "accountant bookkeeper",
     r"take care of patients|look after patients": "carer",
@@ -112,6 +123,7 @@ _TRADES = {
     r"nurse .*children\S*": "pediatric paediatric",
     r"freelanc\w+|for myself|my own boss": "self-employed freelancer",
 }
+_AGENT = pattern(r"(?:er|or|ist|ian|ant|ent|ee|ess|man|eur|ary|ive|lead|head|chief|guru)$")
 _POSSESSOR = cue(r"\w+'s")
 _WHENEVER = "more longer last week month year ago yesterday finally there"
 
@@ -122,7 +134,8 @@ def role(text: str) -> str:
     words = found["role"].casefold().split() if found else []
     if not found or singular(words[-1]) in NOT_JOBS | RELATIVES or _SKILL.search(found["role"]):
         return ""
-    is_noun = words[0] in ("a", "an", "the") or any(singular(word) in JOBS for word in words)
+    is_agent = words[0] in ("a", "an", "the") and _AGENT.search(words[-1])
+    is_noun = is_agent or any(singular(word) in JOBS for word in words)
     return found["role"] if is_noun or not pattern(r"(?:i|we) (?:\w+ )?am").match(text) else ""
 
 
@@ -141,8 +154,16 @@ def is_about_work(clause: Clause) -> bool:
     ).search(clause.sentence)
     is_said = WORKS.match(clause.text) or _ABOUT_WORK.search(clause.whole) or is_named
     is_answer = is_answer and not is_about_school(clause)
-    is_hinted = (is_answer or _WORKPLACE.search(clause.text)) and not _OFF_DUTY.match(clause.text)
-    return bool(is_said or role(clause.text) or is_hinted)
+    does = doing(clause.text)
+    is_hinted = is_answer or _WORKPLACE.search(clause.text) or (does and _may_be_a_trade(does))
+    is_off_duty = does and (does.is_everyday or (does.is_private and not is_answer))
+    is_vetoed = is_off_duty or _OFF_DUTY.match(clause.text)
+    return bool(is_said or role(clause.text) or (is_hinted and not is_vetoed))
+
+
+def _may_be_a_trade(does: Doing) -> bool:
+    is_a_field = pattern(r"do (?:\w+ )?\w+ing$").match(does.text)
+    return bool(is_a_field or does.is_for_others) and PASTIMES.isdisjoint(does.rest.split()[:2])
 
 
 def is_about_school(clause: Clause) -> bool:
@@ -159,6 +180,9 @@ def is_about_school(clause: Clause) -> bool:
         mention.tie and not pattern(r"\b(?:like|with) my$").search(mention.before)
         for mention in mentions(clause.text)
     )
+    does = doing(clause.text)
+    if does and does.is_particular and pattern(r"the (?:school|university)$").match(does.rest):
+        return bool(cue(r"attend\w*|enter\w*|start\w*|join\w*").match(does.verb))  # Not "clean".
     learning = cue(r"am (\w+ )?(learning|reading|doing|training|taking)|i take").search(clause.text)
     return not is_for_another and bool(
         SCHOOLING.search(clause.whole)
@@ -185,14 +209,17 @@ def is_own(text: str) -> bool:
 
 def work_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
     """The clauses that bear a work value out. Working with doctors is not being one."""
-    said = {clause: f"{_before_others(clause)} {_implied(clause.text)}" for clause in relevant}
+    said = {
+        clause: f"{_before_others(clause, value)} {_implied(clause.text)}" for clause in relevant
+    }
     if not follows(value, " . ".join(said.values()), _WORK_FRAME, "company worker"):
         return []
     held = " . ".join(f"{role(each.text)} {_implied(each.text)}" for each in relevant)
     roles = stems(_POSSESSOR.sub("", held))
     doings = {
         stem(word)
-        for text in said.values()
+        for clause, text in said.items()
+        if not _may_be_a_pastime(clause)
         for position, word in enumerate(text.split())
         if singular(word) not in JOBS or position == 1
     }
@@ -238,9 +265,18 @@ def _implied(text: str) -> str:
     return " ".join(titles for doing, titles in _TRADES.items() if cue(doing).search(text))
 
 
-def _before_others(clause: Clause) -> str:
-    """The clause up to what is only nearby, or is about a relative."""
-    text = _NEARBY.split(clause.text)[0]
+def _may_be_a_pastime(clause: Clause) -> bool:
+    """ "I bake cakes" does not make a baker."""
+    does = doing(clause.text)
+    is_paid = _ABOUT_WORK.search(clause.sentence) or _WORKPLACE.search(clause.sentence)
+    is_asked = ASKED_FOR_A_JOB.search(clause.prompt)
+    return bool(does and does.verb.casefold() in PASTIMES and not is_paid and not is_asked)
+
+
+def _before_others(clause: Clause, value: str) -> str:
+    """The clause up to a relative, or to a relation that the value leaves out."""
+    cuts = (each for each in _ELSEWHERE.finditer(clause.text) if not cue(each[0]).search(value))
+    text = clause.text[: next((each.start() for each in cuts), None)]
     relative = next((each for each in mentions(text) if each.tie == "my"), None)
     return f"{text.partition(relative.phrase)[0] if relative else text} {clause.lead}"
 
@@ -250,5 +286,5 @@ def _titles(value: str) -> set[str]:
     own = pattern(r"\b(?:with|for|at|of|to|in)\b(?:(?! as ).)*").sub(
         "", _POSSESSOR.sub("", tidy(value))
     )
-    titles = [word for word in content_words(own) if singular(word) in JOBS]
+    titles = [word for word in content_words(own) if word.casefold() in JOBS]
     return set(map(stem, titles)) - stems(f"{_WORK_FRAME} worker")

@@ -29,7 +29,7 @@ _REPAIR = pattern(r"""
       |no (?:, )?wait|no (?:, )?sorry|sorry (?:, )?no)\b
       (?: ,)? """)
 _LIST_OPENING = pattern(
-    r"i (?:really |also )?(?:like|love|enjoy|have)\b(?! to)|my hobb(?:y is|ies are)"
+    r"i (?:really |also )?(?:like|love|enjoy|have)\b(?! to)|my (?:hobb(?:y is|ies are)|family is)"
 )
 _LAST_PHRASE = pattern(r"""
     ^(?P<lead>.*\b(?:have|am|is|like|love|as|at|called|named|study|teach|play|in|on))\b""")

@@ -50,7 +50,8 @@ _HEDGE = cue(r"""
 _INTENTION = cue(r"""
     (?<!to )(wants?|hopes?|hoping|plans?|planning|needs?|intend|aim|aiming|wanted|decided)|will
     |should|must|(am|is|are) (\w+ )?going to(?! (the|a|an|my|school|college|university)\b)|about to
-    |(trying|try|looking|have|has|training|studying|learning(?! to play)|saving) to|looking for
+    |(trying|try|looking|have|has|training|studying|learning(?! to play)|saving( up)?) to
+    |(looking|search|searching|apply) for
     |thinking (of|about)|considering|dream|dreaming|applying|applied|aspiring|future""")
 _PAST_VERB = cue(r"""
     was|were|did|(?<!have )(?<!has )had|went|ate|saw|took|made|came|gave|left|quit|lost|sold|taught

@@ -1,22 +1,29 @@
 """What a clause says that the learner likes, does for pleasure, or has gone off."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from memory.verification.clauses import Clause
+from memory.verification.doings import doing
 from memory.verification.lexicon import ANIMALS, JOBS, OTHER_PEOPLE, PASTIMES, RELATIVES, singular
 from memory.verification.mentions import mentions
-from memory.verification.occupations import WORKS, role
+from memory.verification.occupations import ASKED_FOR_A_JOB, WORKS, role
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, one_of, pattern
-from memory.verification.words import follows, gist, stem, stems
+from memory.verification.words import PREPOSITIONS, follows, gist, stem, stems
 
 FRAME = """like love enjoy adore prefer fan favourite interest hobby passion passionate crazy keen
-    fond big free spare time fun kind type lot regularly pastime"""
-VAGUE = "music food game sport play watch listen eat drink read go book genre team colour band"
+    fond big free spare time fun kind type lot regularly pastime avid enthusiast lover"""
+VAGUE = """music food game sport play watch listen eat drink read go book genre team colour band
+    support fruit video"""
 _ACTIVITIES = stems("play watch listen eat drink read cook make write")
 
+# To like music is to like listening to it.
+_USUAL_VERB = pattern(
+    r"\b(?:play|watch|listen|read|eat)(?:s|ing)? (?:to )?(?=music|book|game|sport|food)"
+)
 _DEGREE = (
     rf"{ADVERB}(?:(?:a|an|big|huge|great|real|massive|such|bit|little|more|most|\w+ly) ){{0,4}}"
 )
@@ -28,23 +35,26 @@ _LIKING = rf"""
     |have {ADVERB}(?:liked|loved|enjoyed)|(?:fell|am) in love with
     |{_BE}
       (?:(?:crazy|mad|passionate|nuts|wild|enthusiastic|all) (?:about|for)|into|keen on|big on
-      |(?:fan|fun|lover|supporter) (?:of|for)|interest(?:ed|ing)? in|fond of|obsessed (?:with|by)
-      |hooked on|addicted to|fascinated (?:by|with)|sucker for|partial to)
-    |have {_DEGREE}(?:passion|soft spot|weakness|thing|love|interest) (?:for|in)"""
+      |(?:fan|fun|lover|supporter) (?:of|for)|fan(?= the )|interest(?:ed|ing)? (?:in|about)
+      |fond of|obsessed (?:with|by)|hooked on|addicted to|fascinated (?:by|with)|sucker for|partial to)
+    |have {_DEGREE}(?:passion|soft spot|weakness|thing|love|interest) (?:for|in|about)"""
 _FAVOURITE = (
-    r"favourites?|hobby|hobbies|passions?|interests?|obsession|pastime|(?:guilty )?pleasure"
+    r"favourites?|hobby|hobbies|passions?|interests?|obsession|pass? ?time|(?:guilty )?pleasure"
 )
 _FAN = r"fan|lover|buff|nerd|geek|enthusiast|supporter|addict|freak"
 _DEAREST = rf"(?:\w+ ){{0,2}}(?:{_FAVOURITE})"
-_DEAR = rf"(?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|jam|thing$|(?<=only )sport)"
-_JOINED = r"(?:belong to|am in|am a member of|joined) (?:the |an? )?(?!(?:my|same|good|new|a|the) )"
+_DEAR = rf"(?:\S+ ){{0,2}}(?:{_FAVOURITE}|life|love$|everything|jam|thing$|(?<=only )sport)"
+_JOINED = r"""
+    (?:belong to|am in|am a member of|(?:have|just) joined) (?:the |an? )?
+      (?!(?:my|same|good|new|a|the) )"""
 _SAID = [
     pattern(frame)
     for frame in (
-        rf"(?:{LEARNER}|^{ADVERB}(?=(?:love|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
+        rf"(?:{LEARNER}|^{ADVERB}(?=(?:love(?! means| is)|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
         rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
         r"my (?:(?:hobbies|interests) include|love (?:of|for)) (?P<what>.+?)(?: is .*)?$",
         r"(?!it|that|this|they|you|he|she|my|your|th)(?P<what>\S+(?: \S+)?) (?:is|are) the best$",
+        rf"(?P<what>(?:\S+ ){{1,3}}?)(?:is )?{ADVERB}makes? me (?:feel )?{ADVERB}(?:happy|relax)",
         rf"(?P<what>.+?) (?:is|are|has become) {ADVERB}(?:one of )?my {_DEAR}\b",
         r".*\bmy favourite \w+ , (?P<what>\S+(?: \S+){0,2})$",
         r".*\b(?:to|some|play|watch|,) (?P<what>(?:\S+ ){1,3}), my favourite \w+$",
@@ -56,20 +66,12 @@ _SAID = [
 _LEISURE = cue(r"""
     (free|spare|leisure) time|for fun|to (relax|unwind)|hobby|hobbies|time off|days? off
     |for pleasure|to refresh|do you like to do|do on (the )?weekends?""")
-_DOES = pattern(rf"""
-    {LEARNER}
-      (?:
-        (?:have {ADVERB}been|started|began|took up|have taken up|am learning
-        |spend (?:\S+ ){{1,5}}?(?=\w+ing))(?: to)? ?)?
-      (?P<what>
-        (?:play\w*|collect\w*|practi[sc]\w+|go(?:ing)?|do(?:ing)?|watch\w*|listen\w*|rid\w+
-        |take(?= (?:\w+ )?(?:photos|pictures|walks?|lessons?))|support|follow
-        |{one_of(PASTIMES)})\b.*)""")
 _PRAISE = cue(r"""
     great|fun|amazing|awesome|wonderful|fantastic|delicious|tasty|yummy|best|brilliant|beautiful
     |interesting|exciting|fascinat\w+|relax\w*|happy|happiest|joy|enjoyable|cool|heaven|perfect|nice
     |good|calms?|favourite|lovely|incredible|thrill\w*|everything to me|means? (a lot|the world)
-    |alive|for hours|up for|treat|thing|adorable|cute|gorgeous|superb|excellent|terrific|magic\w*
+    |alive|for hours|spend hours|any day|is life|up for|treat|thing|adorable|cute|gorgeous
+    |superb|excellent|terrific|magic\w*
     |bliss\w*|paradise|addictive|crave|craving|smile|pleasure|enjoy\w*|lov(e|ing)|passion\w*
     |obsess\w+|go-to|comfort|escape|wins?|number one|better than|first choice|sweet tooth|heavenly
     |divine|lights? me up|swear by|devour|binge\w*|worship|treasure|cherish|relish|appreciate|admire
@@ -78,24 +80,33 @@ _PRAISE = cue(r"""
     |(makes?|keeps?) me (laugh|going|sane)|clears? my (head|mind)
     |my (\w+ )?(therapy|religion|oxygen|drug)|look forward|fond|keen|big part of|forever|weakness
     |to die for|cheers? me|my (life|world|heart)|cup of tea|never (bores|fails|gets old)""")
+# "I never tire of chess", "not a day goes by without my piano".
+_PRAISE_BY_DENIAL = pattern(r"""
+    (?!he |she |they |you |my |.*\b(?:like|love|enjoy|want)\b).*\b
+      (?:(?:never|not a day) .*\bwithout|never tire|no(?:thing)? better)\b""")
 _HABIT = pattern(r"""
     .*\b(?:eat|drink|watch|listen|read|play|bake|order)\w* .*\b
       (?:every|always|all (?:the time|day)|a lot|lots|often|daily)\b
     |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)""")
 
-_TAKES_PART = pattern(rf"""
-    {LEARNER}
-      (?:am|have|belong|joined|train|spend|attend|compete|meet|make|got|get|lose|follow|use|tend
-      |grow|start\w*)\b""")
 _ASKED_OF_OTHERS = pattern(r"\b(?:what|which)\b(?!.*\byour?\b).*\?")
 _FEELS_FINE = pattern(r"i am (?:\w+ )?(?:good|great)\b(?! at)")
-_DUTY = cue(r"teach\w*|work\w*|job|sell|study\w*|major|exam|test|homework|buy|need")
+_DUTY = cue(r"""
+    teach\w*|(?<!before )(?<!after )work\w*|job|sell|study\w*|major|exam|test|homework|school
+    |university|college|drive my""")
+_CHORE = cue(r"""
+    clean\w*|tidy\w*|iron\w*|laundry|housework|e-?mails?|reports?|office|for (an?|the) \w+
+    |^(run|walk|ride|listen) to (the \w+ stop|the station|my boss|work|school)""")
+_OUTING = pattern(
+    r"(?:go|do)(?:ing)? (?:to )?(?:\w+ )?\w+ing\b|go (?:to )?(?:see|watch|play) (?!my)"
+)
+_TAKES_PART = cue(r"belong|join\w*|train|attend|compete|make|follow|tend|grow|learn\w*|talk")
 _GLAD = cue(
     r"i (am|feel) (\w+ )?(happy|alive|free|in heaven|great)|i (can not|never) (stop|say no)"
 )
 _PASTIME_STEMS = stems(" ".join(PASTIMES))
 _DISTASTE = cue(r"""
-    hate[sd]?|dislike|detest|loathe|despise|rubbish|overrated|boring|bored|awful|terrible|horrible
+    hate[sd]?|dislike|detest|loathe|despise|dread|dull|torture|allergic|rubbish|overrated|boring|bored|awful|terrible|horrible
     |worst|least|disgusting|afraid|scare[sd]?|bad|hurts?|kills?|sick|stress\w*|worr\w+|nervous|sad
     |angry|avoid|difficult|hard|bores|tiring|expensive|fear|annoy\w+|(tired|sick) of|fed up|have to
     |must|forced?|stopped|quit|gave up|given up""")
@@ -133,9 +144,11 @@ class Taste:
 
 def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
     for index, clause in enumerate(clauses):
+        if clause.stance == "denied" and _PRAISE_BY_DENIAL.match(clause.text):
+            yield Taste(clause.text, "praised", clause)
         if clause.stance != "stated":
             continue
-        if said := next(filter(None, (each.match(clause.text) for each in _SAID)), None):
+        if said := _said(clauses, index):
             what = said["what"] or ""
             is_a_reply = pattern(r"(?:love|enjoy)\b").match(
                 clause.text
@@ -148,14 +161,27 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
                 yield Taste(_without_the_loser(what, clause.text), "said", clause)
         elif _SOMEONE_ELSE.match(clause.text) or _DISTASTE.search(clause.text) or _is_a_job(clause):
             continue
-        elif (does := _DOES.match(clause.text)) and _is_pastime(does["what"], clause):
-            yield Taste(does["what"], "does", clause)
-        elif _is_warm(clauses, index) and not _FEELS_FINE.match(clause.text):
-            is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
-            what = _antecedent(clauses, index) if is_pronoun else clause.text
-            yield Taste(_without_the_loser(what, ""), "praised", clause)
-        elif _is_own_pastime(clause):  # "I read on the bus" shows a liking for reading at most.
-            yield Taste(" ".join(_pastimes_in(clause.text)), "praised", clause)
+        else:
+            yield from _implied(clauses, index)
+
+
+def _said(clauses: Sequence[Clause], index: int) -> re.Match[str] | None:
+    text = clauses[index].text
+    if index and cue("favourite").search(clauses[index - 1].text):
+        text = pattern(r"^mine is").sub("my favourite is", text)
+    return next(filter(None, (each.match(text) for each in _SAID)), None)
+
+
+def _implied(clauses: Sequence[Clause], index: int) -> Iterator[Taste]:
+    clause = clauses[index]
+    does = doing(clause.text)
+    is_duty = _DUTY.search(clause.text) or ASKED_FOR_A_JOB.search(clause.prompt)
+    if does and not does.is_routine and (does.is_leisurely or not is_duty):
+        yield Taste(does.text, "does", clause)
+    if _is_warm(clauses, index) and not _FEELS_FINE.match(clause.text):
+        is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
+        what = _antecedent(clauses, index) if is_pronoun else clause.text
+        yield Taste(_without_the_loser(what, ""), "praised", clause)
 
 
 def _is_a_job(clause: Clause) -> bool:
@@ -168,7 +194,8 @@ def _is_warm(clauses: Sequence[Clause], index: int) -> bool:
     clause = clauses[index]
     sequel = [each for each in clauses[index + 1 : index + 2] if each.place == clause.place]
     is_glad = any(_GLAD.match(each.text) for each in sequel)
-    is_praised = _PRAISE.search(clause.text) or _HABIT.match(clause.whole)
+    is_a_habit = _HABIT.match(clause.whole) and not _CHORE.search(clause.text)
+    is_praised = _PRAISE.search(clause.text) or is_a_habit
     return bool(is_praised or is_leisure(clause) or is_glad)
 
 
@@ -182,29 +209,36 @@ def bears_out(value: str, taste: Taste) -> bool:
         return False
     if taste.how != "said" and _is_a_fact_of_another_kind(value):
         return False
+    if taste.how == "does" and not _is_the_pastime(value, taste.clause):
+        return False
     claimed, said = stems(value) & _ACTIVITIES, stems(taste.what) & _ACTIVITIES
     if claimed and said and not claimed & said:
         return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
-    return follows(value, own_words, FRAME, VAGUE)
+    return follows(_USUAL_VERB.sub("", value), own_words, FRAME, VAGUE)
 
 
 def _is_a_fact_of_another_kind(value: str) -> bool:
     """A warm word near "two cats" or "a nurse" does not make them likes."""
     last = singular(value.split()[-1])
-    is_ones_own = cue(r"named|called|has|works|student").search(value) or (
+    is_ones_own = cue(r"named|called|has|works|student|company").search(value) or (
         mentions(value) and stem(value.split()[0]).isdecimal()
     )
     return bool(is_ones_own) or last in RELATIVES or (last in JOBS and not value.endswith("s"))
 
 
-def _is_own_pastime(clause: Clause) -> bool:
-    is_duty = _DUTY.search(clause.text)
-    return bool(_TAKES_PART.match(clause.text) and not is_duty and _pastimes_in(clause.text))
-
-
-def _pastimes_in(text: str) -> list[str]:
-    return [word for word in text.split() if stem(word) in _PASTIME_STEMS]
+def _is_the_pastime(value: str, clause: Clause) -> bool:
+    """ "I brew beer" bears out brewing. "I skip the gym" and "I eat rice" bear out no liking."""
+    does = doing(clause.text)
+    if not does or _CHORE.search(does.text):
+        return False
+    is_listed = not _PASTIME_STEMS.isdisjoint(stems(value)) or does.rest.endswith(" club")
+    if does.is_leisurely or _OUTING.match(does.text):
+        return True
+    if not does.is_particular or (is_listed and _TAKES_PART.match(does.verb)):
+        return is_listed
+    has_object = does.rest and does.rest.split()[0] not in PREPOSITIONS | {"all"}
+    return stem(does.verb) in stems(value) and bool(has_object or stem(does.verb) in _PASTIME_STEMS)
 
 
 def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
@@ -227,15 +261,6 @@ def has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
             or "like" not in clause.text
         )
         for item in items
-    )
-
-
-def _is_pastime(what: str, clause: Clause) -> bool:
-    is_listed = not PASTIMES.isdisjoint(what.casefold().split())
-    return (
-        is_listed
-        or is_leisure(clause)
-        or bool(cue(r"play\w*|collect\w*|support|follow|listen to").match(what))
     )
 
 

@@ -40,35 +40,33 @@ _SAME = """
     grandmother grandma granny nana, grandfather grandpa granddad grandad, husband hubby,
     grandchild grandchildren grandkid, older elder eldest oldest, younger youngest, sister sis,
     dog puppy pup doggy doggie, cat kitten kitty, rabbit bunny, mouse mice, turtle tortoise,
-    film movie cinema, football soccer, television tv telly, math maths mathematics,
-    bicycle bike cycling cyclist biking cycle, photo photograph photography photographer,
-    university uni college, exam examination test, job work career profession occupation,
-    shop store, company firm business corporation, doctor physician dr, vet veterinarian,
-    programmer developer coder coding programming dev, car automobile, holiday vacation,
-    travel trip, run ran jog, sing song, teach taught, write wrote written, buy bought, eat ate,
-    take took taken sit, speak spoke spoken talk conversation conversational, go went gone
-    going goes,
-    fluent fluency fluently, abroad overseas, apartment flat, color colour, theater theatre,
-    practice practise rehearse, study learn learnt, big large huge, small little tiny, grey gray,
-    class lesson course, salary pay wage, boss supervisor, colleague coworker co-worker workmate,
-    presentation present, pronounce pronunciation, improve better, move relocate, usa america,
-    uk britain, science scientist, medicine medical, finance financial, confident confidence,
-    sell sale sold salesman saleswoman salesperson, cook chef cookery, housewife homemaker,
-    own owner, game gaming, marry married marriage wedding, nervous worried worry anxious,
-    waiter waitress, actor actress, police policeman policewoman, not no never, license licence,
-    standup stand-up, cafe café, food cuisine dish, client customer, yr year, old aged age,
-    economy economics, law legal, hike trek hillwalking, sweet dessert, guitar guitarist,
-    piano pianist, drum drummer, dentist dentistry dental, gym workout, mba master, sea ocean,
-    live stay reside, web website, centre center, final last, 1 freshman, 2 sophomore, read
-    bookworm,
-    phone telephone, email e-mail mail, fix repair mend, deliver delivery, apply application,
-    begin start, buy purchase, neighbour neighbor, pharmacy pharmacist, nurse nursing, sport
-    athletics,
-    primary elementary, history historical, japan japanese, china chinese, italy italian, korea
-    korean,
-    france french, spain spanish, germany german, mexico mexican, india indian, thailand thai,
-    outdoors outside outdoor, cake cupcake, raise rise, hr personnel, graduate grad
-    postgraduate postgrad, advertising ad advert"""
+    film movie cinema, football soccer, television tv telly, math maths mathematics, bicycle
+    bike cycling cyclist biking cycle, photo photograph photography photographer, university uni
+    college, exam examination test, job work career profession occupation, shop store, company
+    firm business corporation, doctor physician dr, vet veterinarian veterinary, tech
+    technician, ski skier, programmer developer coder coding programming dev, car automobile,
+    holiday vacation, travel trip, run ran jog, sing song, teach taught, write wrote written,
+    buy bought, eat ate, take took taken sit, speak spoke spoken talk conversation
+    conversational, go went gone going goes, fluent fluency fluently, abroad overseas, apartment
+    flat, color colour, theater theatre, practice practise rehearse, study learn learnt, big
+    large huge, small little tiny, grey gray, class lesson course, salary pay wage, boss
+    supervisor, colleague coworker co-worker workmate, presentation present, pronounce
+    pronunciation, improve better, move relocate immigrate emigrate, usa america states, uk
+    britain england, abroad international, science scientist, medicine medical, finance
+    financial, confident confidence, sell sale sold salesman saleswoman salesperson, cook chef
+    cookery, housewife homemaker, own owner, game gaming gamer, marry married marriage wedding,
+    nervous worried worry anxious, waiter waitress, actor actress, police policeman policewoman
+    cop, not no never, license licence, standup stand-up, cafe café, food cuisine dish, client
+    customer, yr year, old aged age, economy economics, law legal, hike hiker trek hillwalking,
+    sweet dessert, guitar guitarist, piano pianist, drum drummer, dentist dentistry dental, gym
+    workout, mba master, sea ocean, live stay reside, web website, centre center, final last, 1
+    freshman, 2 sophomore, read bookworm, phone telephone, email e-mail mail, fix repair mend,
+    deliver delivery, apply application, begin start, buy purchase, neighbour neighbor, pharmacy
+    pharmacist, nurse nursing, sport athletics, primary elementary, history historical, japan
+    japanese, china chinese, italy italian, korea korean, france french, spain spanish, germany
+    german, mexico mexican, india indian, thailand thai, outdoors outside outdoor, cake cupcake,
+    make build create, raise rise, hr personnel, phd doctoral doctorate, remote remotely,
+    graduate grad postgraduate postgrad, advertising ad advert"""
 _ENDINGS = (
     (re.compile(r"'s?$"), ""),
     (re.compile(r"(?<=\w\w)(ies|ied|ie)$"), "y"),

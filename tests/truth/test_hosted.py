@@ -47,6 +47,24 @@ async def test_m1_only_what_was_said_is_kept():
 
 
 @pytest.mark.parametrize(
+    ("said", "kind", "proposed", "kept"),
+    [
+        ("I'm a nurse", "work", "works as a registered nurse", ["works as a nurse"]),
+        ("I love hiking", "interest", "hiking in the hills", ["hiking"]),
+        ("I have a dog", "pet", "a dog named Rex", []),
+        ("I have a dog", "pet", "three dogs", []),
+        ("I work at a hospital", "work", "surgeon at a hospital", []),
+        ("I love jazz", "like", "hates jazz", []),
+        ("My friend loves hiking", "interest", "hiking in the hills", []),
+    ],
+)
+async def test_an_embroidered_fact_is_kept_in_the_learners_words(said, kind, proposed, kept):
+    item = {"op": "add", "kind": kind, "value": proposed, "evidence": said}
+
+    assert await values(Model(answer(item)), turns(said)) == kept
+
+
+@pytest.mark.parametrize(
     ("reply", "error"),
     [
         (answer(JAZZ, JAZZ, CATS)[:-30], ExtractionTruncated),

@@ -16,6 +16,7 @@ from voice_server.engines.protocols import ReviewModel
 from voice_server.prompt_files import PromptFiles
 from voice_server.review.extraction import keyless
 from voice_server.review.extraction.hosted import HostedProposer
+from voice_server.review.extraction.rewording import reworded
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class Extractor:
 
         def verified() -> tuple[Change, ...]:
             call = Call(turns, profile)
-            proposals = keyless.propose(call) if answered is None else answered
+            if answered is None:
+                proposals = keyless.propose(call)
+            else:
+                proposals = [*answered, *reworded(call, answered)]
             return Verifier(call, ended_at, timezone, minor, tag_counts).changes(proposals)
 
         return await asyncio.to_thread(verified)

@@ -23,29 +23,37 @@ _NOT_DESCRIBING = FUNCTION_WORDS | word_set("""
     got take taking sit pass passing give giving make big important next first one another new
     upcoming difficult hard real prepare preparing practise practice attend need want tomorrow ,
     get win go start finish fail""")
+_LENGTHS = word_set("day days week weeks month months")
+_PLACE = r"(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?"
+_LANGUAGE_SKILL = r"""
+    pronunciation|vocabulary|grammar|accent|fluent\w*|confident|subtitles?|in meetings|in english
+    |better (?:e-?mails|essays|english)"""
 _WANTS = pattern(rf"""
     (?:{LEARNER}
         (?:want|need|hope|plan|have|have always wanted
-        |(?:am|have been) {ADVERB}(?:hoping|planning|trying|going|studying|training|looking)) to
+        |(?:am|have been) {ADVERB}
+          (?:hoping|planning|trying|going|studying|training|looking|saving(?: up)?)) to
       |my (?:\w+ )?(?:goal|dream|aim|plan|purpose|ambition) is(?: to)?|my (?:goal|dream) to
-      |{LEARNER}(?:am )?(?:learn|study)(?:ing)? english (?:to|because i want to)) {ADVERB}
+      |{LEARNER}(?:am )?(?:learn|study|need)(?:ing)? english (?:to|because i want to)) {ADVERB}
       (?P<aim>.+)""")
 _WORTH_A_GOAL = pattern(rf"""
     (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
     |(?:study|work|live|move|go) (?:abroad|overseas)
-    |(?:study|work|live|move|return) (?:in|to|at) (?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?
+    |(?:study|work|live|move|return|[ie]m+igrate) (?:in|to|at) (?:the )?{_PLACE}
     |move to (?!(?:an?|the|my|another|next|that|this)\b)\w+$
     |(?:get|find) (?!the |such |th)(?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
     |(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
-    |(?:improve|sound|speak|be(?:come)? (?:more )?(?:fluent|confident)|get better at
-      |feel (?:more )?confident)\b.*
+    |(?:improve|sound|speak(?! to| with| about)|get better at)\b.*
     |(?:talk|communicate) (?:with|to) (?!you).+
-    |(?:start|open|own) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant)""")
+    |(?:start|open|own) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant|bakery|caf[eé])
+    |go to {_PLACE} (?:to|for) (?:study|work)
+    |work (?:in|at|for) (?:an? )?(?:\w+ ){{1,2}}(?:company|industry)
+    |(?!talk|know|ask|say|tell|think|learn how|practi[sc]e|work on).*\b(?:{_LANGUAGE_SKILL})\b.*""")
 _TRIP = pattern(rf"""
     {LEARNER}
       (?:(?:am|are) (?:going|flying|travell?ing)
-      |(?:will )?(?:go|fly|travel)) to (?P<where>(?:the )?(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?)""")
-_MOVING = pattern(rf"{LEARNER}(?:am moving|will move) (?P<where>to \w+|abroad)")
+      |(?:will )?(?:go|fly|travel)) to (?P<where>(?:the )?{_PLACE})""")
+_MOVING = pattern(rf"{LEARNER}(?:am moving|will (?:move|[ie]m+igrate)) (?P<where>to \w+|abroad)")
 _ENGLISH_FOR = pattern(rf"""
     {LEARNER}(?:need|am (?:learning|studying)|study|learn) (?:\w+ )?english for (?:my )?
       (?P<what>work|job|travel\w*|business|studies|university|career)\b""")
@@ -102,7 +110,9 @@ def _event(aim: Aim) -> str:
     is_announced = cue(r"have|got|take|taking|give|giving").search(aim.text) and not tokens[
         index
     ].endswith("s")
-    if date.casefold() == "today" or (date and index and tokens[index - 1] == "in"):
+    if cue("today").search(aim.clause.sentence) and date.casefold() in ("", "today"):
+        return ""
+    if date and index and tokens[index - 1] == "in":
         return ""
     if not date and not (
         _ALWAYS_A_GOAL.fullmatch(tokens[index]) and (is_prepared_for or is_announced)
@@ -111,7 +121,12 @@ def _event(aim: Aim) -> str:
     start = index
     while start and index - start < 2:
         word = tokens[start - 1].casefold()
-        if word in _NOT_DESCRIBING or word in date.casefold().split() or "'" in word:
+        if (
+            word in _NOT_DESCRIBING
+            or word in date.casefold().split()
+            or word in _LENGTHS
+            or "'" in word
+        ):
             break
         start -= 1
     phrase = " ".join(tokens[start : index + 1])

@@ -33,7 +33,7 @@ def pets_and_family(call: Call) -> Iterator[Proposal]:
             yield proposal
     for clause in call.clauses:
         if status := STATUS.match(clause.text):
-            yield addition("family", status["status"], clause)
+            yield addition("family", status["status"].replace("a only", "an only"), clause)
 
 
 def _adds_nothing(being: Being, present: list[Being]) -> bool:
@@ -41,7 +41,9 @@ def _adds_nothing(being: Being, present: list[Being]) -> bool:
     if being.names or being.known_as:
         return False
     if being.noun in ("boy", "girl", "partner", "baby"):
-        had = cue(rf"(have|got|live with) (\S+ ){{0,4}}{being.noun}s?")
+        had = cue(
+            rf"(have|got|live with) (\S+ ){{0,4}}(?<!few ){being.noun}s?|my \w+ {being.noun}s"
+        )
         return not any(had.search(clause.text) for clause in being.clauses)
     others = [other for other in present if other is not being and is_a(other.noun, being.noun)]
     is_vague = being.count is None or being.noun in ("pet", "sibling")

@@ -1,17 +1,18 @@
 """Words what the learner likes, one thing to a value."""
 
+import re
 from collections.abc import Iterator
 
 from memory.diff import Proposal
 from memory.verification.call import Call
-from memory.verification.lexicon import PASTIMES
+from memory.verification.lexicon import JOBS, OTHER_PEOPLE, PASTIMES, singular
 from memory.verification.mentions import mentions
 from memory.verification.tastes import Taste, is_leisure
 from memory.verification.text import cue, pattern, word_set
-from memory.verification.words import FUNCTION_WORDS, stems
+from memory.verification.words import stem, stems
 from voice_server.lesson.inflection import gerund
-from voice_server.lesson.vocabulary import headwords
-from voice_server.review.extraction.keyless.phrases import addition, trimmed
+from voice_server.lesson.vocabulary import VERB, base_form, headwords
+from voice_server.review.extraction.keyless.phrases import NOUN_PHRASE, addition, shape, trimmed
 
 LONGEST = 6  # Words.
 
@@ -19,6 +20,7 @@ _LIST = pattern(r"""
     (?<!\brock(?= and roll))(?<!\bfish(?= and chips))
       (?<!\br(?= and b\b)) (?:
         (?:,|and|or|especially|esp|such as|like|for example|including|mostly|mainly) )+""")
+_COMPARISON = pattern(r"(?: ,)? like (?-i:([a-z-]+))")  # "Green like my eyes" lists nothing.
 _NEEDLESS = pattern(r"""
     (?:
         (?:very much|so much|a lot|particularly|all|any|both|some|also|just|really|probably
@@ -27,40 +29,35 @@ _PLENTY = pattern(
     r"(?:a lot|lots|(?:all|any|many) (?:kinds?|sorts"
     r"|types?)) of |^start(?:ed)? |(?<=^do )some |^better |^an? \w+ (?:called|named) "
 )
+# The tagger takes these for nouns in "I like ride bike".
 _BARE_VERBS = word_set("""
-    breathe tend help put     play watch listen read go eat drink cook bake swim run jog walk
-    hike ski surf dance sing draw
-    paint write travel ride take make collect knit sew drive see meet talk do spend visit climb
-    enjoy""")
+    play watch listen read cook bake swim run jog walk hike ski surf sing draw paint write ride knit
+    sew drive climb study""")
+_THING = re.compile(NOUN_PHRASE)
+_ACTIVITY = re.compile(rf"g(?:a|{NOUN_PHRASE})?")
+_OUTING = re.compile(rf"g(?:a|p{{0,2}}{NOUN_PHRASE})")  # "Going to the beach", "listening to jazz".
 _POINTS_ELSEWHERE = cue(r"""
     it|its|em|\w+days?|that|this|these|those|them|you|your|yours|him|her|his|their|me|us|here|there
     |how|what|when|where|why|ones?$|one of|mine|someone|kind of|something|anything|everything
     |nothing|is|are|am|was|be|have|has|not|same|other|i|we|they|will|can|would|too|(wo)?men$|guys$
-    |girls$|boys$|(watch|play|read|listen|cook|go)in""")
+    |girls$|boys$|(watch|play|read|listen|cook|go)in|[a-z]$|such|so|every|more""")
 _NO_TASTE = stems("""
     idea way thing stuff sound lot kind type sort bit life time day people place job work name
     answer question question lesson talk conversation much many good great nice know think say
     get go do make take see try keep help use spend play watch listen hear ask well
     thanks thank please etc favourite hobby own little course fun yes ok example like love
     enjoy look live atmosphere dude man bro buddy mean put first""")
-_HERE = stems(
-    "atmosphere money phone city town area weather view color taste smell feeling show song "
-    "book movie film series"
+# "The textbook" and "the school" mean something only within the call. These always do.
+_ALWAYS_THE = PASTIMES - word_set("movie film book game") | word_set(
+    "beach ocean sea outdoors woods country countryside quiet rain snow sun"
 )
-_LOOSE_STARTS = (
-    FUNCTION_WORDS | word_set("each more less besides then so every get getting care such right")
-) - word_set("the doing being")
-_TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|purple|orange|pink|outdoors"
-_DOER = pattern(r"^(?:i|we) (?:(?:\w+ly|often|also|just|sometimes|always|,) )*")
-_ASIDE = pattern(r"""
-    [ ]
-      (?:with|without|for|near|after|before|during|while|from|as|about|around
-      |to (?:get|keep|stay|make|cope|help|pass|kill)|(?:at|in|on) (?:my|the|a|home))\b""")
+_TASTY = r"classical|spicy|\w+(ese|ian|ish|can)|thai|french|greek|outdoors"
+_COLOURS = word_set("red blue green yellow black white purple orange pink grey gray brown")
 # What follows these belongs to them, not to the list of likes.
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
 _FOR_DUTY = cue(r"""
-    for (work|a living|my job|school|class)|to (work|school)|at work|e-?mails?|reports?
-    |am (?!learning)\w+ing""")
+    for (work|a living|my job|school|class)|to (work|school)|at work|ride to|e-?mails?|reports?
+    |am (?!learning)\w+ing(?!.* (since|for \w+ years))""")
 _ONE_OCCASION = cue(
     r"last|yesterday|ago|today|tonight|tomorrow|one day|in the (sea|river)|went|was"
 )
@@ -88,11 +85,13 @@ def likes(call: Call) -> Iterator[Proposal]:
 def _items(taste: Taste) -> Iterator[str]:
     what = _pointed_at(taste) if taste.points_back else taste.what
     if taste.how == "praised":
-        what = _DOER.sub("", what) if is_leisure(taste.clause) and _DOER.match(what) else ""
+        return
     what = pattern(r"^go to see (?!my)").sub("watch ", what)
+    what = pattern(r"^(?:do a lot of|go(?= play)) ").sub("", what)
     if outing := pattern(r"go (?:to )?(\w+ing) (?!,|and |or )").match(what):
         what = outing[1]
-    is_infinitive = what.casefold().startswith("to ")
+    is_infinitive = what.casefold().startswith("to ") or taste.how == "does"
+    what = _COMPARISON.sub(lambda like: like[0] if like[1] in PASTIMES else " that", what)
     for part in _LIST.split(what)[:8]:
         item = _item(part, is_infinitive=is_infinitive)
         if item and (taste.how == "said" or _is_a_hobby(item, taste)):
@@ -107,8 +106,13 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
     is_listed = not PASTIMES.isdisjoint(words)
     if _FOR_DUTY.search(taste.clause.whole) or len(words) > 4:
         return False
+    if words[0] == "learning":
+        return is_listed
     if _LEISURE_ACTIVITY.fullmatch(item):
-        return is_listed or words[0] == "collecting" or is_leisure(taste.clause)
+        is_a_collection = words[0] == "collecting" and item.endswith("s")
+        return is_listed or is_a_collection or is_leisure(taste.clause)
+    if cue(r"as (a|my) hobby|for fun").search(taste.clause.whole):
+        return words[0].endswith("ing") and words[0] != "working"
     if is_leisure(taste.clause):
         return words[0] in PASTIMES or (is_listed and words[0] in _DOING)
     if words == ["reading"]:
@@ -152,39 +156,51 @@ def _item(part: str, *, is_infinitive: bool) -> str:
     text = trimmed(_NEEDLESS.sub("", _PLENTY.sub("", part), count=1))
     if text.casefold().startswith("to "):
         text, is_infinitive = text[3:], True
-    for aside in _ASIDE.finditer(text):
-        if stems(text[: aside.start()]) - _NO_TASTE:
-            text = text[: aside.start()]
-            break
-    text = pattern(r"^do (?=\w)|^go (?=(?:\w+ )?\w+ing$)").sub("", text)
-    words = text.split()
-    if not words or len(words) > LONGEST or _POINTS_ELSEWHERE.search(text):
-        return ""
-    first = words[0].casefold()
-    classes = set(headwords().get(first, {}))
-    has_object = len(words) > 2 and words[1] in ("my", "the") and not first.endswith("ing")
-    is_verb = (
-        first in _BARE_VERBS
-        or has_object
-        or (is_infinitive and "v" in classes and first not in ("people", "mountain", "rock"))
+    text = pattern(r"^do (?=\w)|^go (?=(?:\w+ )?\w+ing$)|^go\w* to (?=see|play|watch)").sub(
+        "", text
     )
-    is_adjective = (
-        len(words) == 1 and first not in PASTIMES and classes and classes <= {"j", "r", "x"}
-    )
-    is_adverb = first.endswith("ly") and "r" in classes
-    is_loose = (
-        is_adverb
-        or first in _LOOSE_STARTS
-        or (first == "the" and not stems(text) - _NO_TASTE - _HERE)
-    )
-    if not stems(text) - _NO_TASTE or is_loose or (is_adjective and not cue(_TASTY).match(first)):
+    text = " ".join(_phrase(text.split(), is_infinitive=is_infinitive)) if text else ""
+    if not stems(text) - _NO_TASTE or len(text.split()) > LONGEST or _is_of_the_moment(text):
         return ""
-    if words[0].isdecimal() and mentions(text):
+    is_owned = any(each.tie or text[0].isdecimal() for each in mentions(text))
+    if is_owned and not text.split()[0].endswith("ing"):
         return ""
-    if any(mention.tie for mention in mentions(text)) and not is_verb and not first.endswith("ing"):
-        return ""
-    if is_verb and not words[0].istitle():
-        words[0] = gerund(first)
-    text = pattern(r"^(?:going (?:to )?|doing )(?=\w+ing$)|^doing ").sub("", " ".join(words))
+    text = pattern(r"^(?:going (?:to )?|doing )(?=\w+ing$)|^doing ").sub("", text)
     text = pattern(r"^reading (?:an? |many |some |the )?books?$").sub("reading", text)
     return pattern(r"^listening (?!to\b)").sub("listening to ", text)
+
+
+def _is_of_the_moment(text: str) -> bool:
+    """Whether the phrase leans on the talk around it, or is about a person or a post."""
+    first, last = text.split()[0].casefold(), text.split()[-1]
+    is_a_name = last[0].isupper() or pattern(r"[^s]s$").search(last)
+    if first == "the" and (" of " in text or not (is_a_name or last in _ALWAYS_THE)):
+        return not last[0].isupper()
+    is_a_person = singular(last) in OTHER_PEOPLE or last in ("girl", "boy") or last in JOBS
+    is_a_number = stem(last.removesuffix("'s")).isdecimal() and " " not in text
+    is_alone = not first.endswith("ing") or first in ("being", "becoming", "working")
+    is_loose = first in ("my", "having") or _POINTS_ELSEWHERE.search(text)
+    return bool(is_loose or is_a_number or (is_a_person and is_alone))
+
+
+def _phrase(words: list[str], *, is_infinitive: bool) -> list[str]:
+    """The noun phrase or activity that the words begin with. Nothing, if they go on as a clause."""
+    first, letters = words[0].casefold(), shape("i like", words)
+    can_be_a_verb = VERB in headwords().get(first, {})
+    is_verb = letters[0] == "v" or (is_infinitive and shape("i like to", words)[0] == "v")
+    if not words[0].istitle() and (first in _BARE_VERBS or (can_be_a_verb and is_verb)):
+        words = [gerund(first), *words[1:]]
+        letters = "g" + shape("i like", words)[1:]
+    elif first in PASTIMES or words[0].istitle() or not headwords().get(base_form(first)):
+        letters = ("g" if first.endswith("ing") else "n") + letters[1:]
+    if letters[0] == "j" and (first in _COLOURS or cue(_TASTY).match(first)):
+        letters = "n" + letters[1:]
+    letters = letters.replace("gpv", "gpn") if words[0] in ("going", "listening") else letters
+    letters = letters.replace("nxn", "nnn") if words[1:2] == ["and"] else letters
+    is_light = not stems(words[0]) - _NO_TASTE
+    found = (_OUTING.match(letters) if is_light else None) or _ACTIVITY.match(letters)
+    found = found or _THING.match(letters)
+    if not found or letters[found.end() :].startswith(("v", "o")):
+        return []
+    is_cut_short = letters.startswith("gp") and found.end() == 1 and first not in PASTIMES
+    return [] if is_cut_short and words[0] not in PASTIMES else words[: found.end()]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from memory.diff import Proposal
 from memory.verification.call import Call
 from memory.verification.clauses import Clause
+from memory.verification.doings import Doing, doing
 from memory.verification.lexicon import JOBS, SUBJECTS, singular
 from memory.verification.occupations import (
     ASKED_FOR_A_JOB,
@@ -17,7 +18,13 @@ from memory.verification.tastes import is_leisure
 from memory.verification.text import cue, pattern
 from memory.verification.words import stems
 from voice_server.lesson.inflection import third_person
-from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
+from voice_server.lesson.vocabulary import VERB, base_form, headwords
+from voice_server.review.extraction.keyless.phrases import (
+    addition,
+    noun_phrase,
+    trimmed,
+    with_article,
+)
 
 MOST_CLAUSES = 12
 NEARBY = 7  # Sentences.
@@ -32,26 +39,25 @@ _PLACE = pattern(r"""
 _NOT_A_WORKPLACE = cue(r"""
     fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?
     |weekends?|moment|time|present|now|it|this$|that|them|him|her|you|me|while|long|order|general
-    |fact|o'clock|\d+(:\d+)?""")
+    |fact|o'clock|(?<= )(\w|one|worker)$|\d+(:\d+)?""")
 _EMPLOYER = pattern(r"^(?:at|for) |(?-i: [a-z]+$)")
 _OWN_TRADE = pattern(rf"""
     {LEARNER}(?:am |have been )?
       (?:teach(?:ing)?(?! (?:my|you|him|her|them|me)\b)
-      |(?P<verb>(?:run|own|manage)
+      |(?:(?:run|own|manage)
           (?= (?:an?|my own) (?:\S+ ){{0,2}}
           (?:shop|store|business|company|restaurant|caf[eé]|bakery|bar|farm|team|hotel|salon|studio
           |school|agency|firm|startup))
-        |drive(?= an? (?:\w+ )?(?:taxi|cab|bus|truck|lorry|train|ambulance|rig)\b)|sell
-        |\w+(?= .*for a living)))(?P<what> .+
-      |$)""")
-_DESCRIBED_TRADE = pattern(rf"""
-    {LEARNER}
-      (?P<verb>do(?= (?:\w+ )?\w+(?:ing|ion)$)
-      |(?!
-          (?:am|are|have|do|go|get|like|love|enjoy|hate|live|think|know|mean|want|need|work|study
-          |play|watch|stay|sit|read|see|feel|try|use|take|eat|drink|hang|spend|come|give|tell|bet
-          |guess|find|pick|look|relax|wish)\b)[a-z]+(?<!ed)(?<!ing))(?P<what> (?!it
-        |that|not|my|to|home|you|a lot|at|in|on|with).+)""")
+        |driv(?:e|ing)(?= (?:an? )?(?:\w+ )?(?:taxi|cab|bus|truck|lorry|train|ambulance|rig)\b)|sell
+        |\w+(?= .*for a living)))\b""")
+_SKILLED = cue(r"""
+    design|develop|repair|fix|deliver(?= \w+$)|translate|install|edit|manage|train|decorate|import
+    |pack""")
+_FOR_PAY = cue(r"""
+    (for|at|in) (\S+ ){0,3}
+      (company|companies|firm|agency|factory|warehouse|business|businesses|clients|customers|chain)
+    |pay the (rent|bills)|(drive|deliver) for""")
+_HAS_AN_OBJECT = pattern(r"(?!(?:it|that|not|my|to|home|you|a lot|at|in|on|with)\b).")
 _WITHOUT_A_JOB = pattern(
     rf"{LEARNER}am {ADVERB}(?P<state>a stay[- ]at[- ]home \w+|retired|unemployed|self-employed"
     rf"|in the (?:army|navy"
@@ -60,10 +66,13 @@ _WITHOUT_A_JOB = pattern(
 _STUDIES = pattern(rf"""
     (?:{LEARNER}(?:(?:am|have been|started(?: to)?) {ADVERB})?(?:study|studying|major|majoring)\b
         (?: in\b| about)?
-      |i am in (?:school|college) for|my degree (?:is )?in
-      |my (?:major|subject|speciali?ty) is {ADVERB}
+      |i (?:am in|am going to|go to) (?:school|college) for|my degree (?:is )?in
+      |i am (?:\S+ ){{0,3}}student of(?! the| \S*\d|.*(?:university|college|school))
+      |{LEARNER}(?:am )?(?:learn|learning|reading)(?= .* (?:at|in) .*(?:university|college))
+      |{LEARNER}(?:am )?tak(?:e|ing) (?:\S+ ){{0,2}}(?:class|classes|courses?) (?:in|on)
+      |my (?:major|subject|faculty|speciali?ty)(?: (?:at|in) \w+)? is {ADVERB}
       |.*\b(?:student|school|university|college) (?:, |and )?(?:studying|majoring in)
-      |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*|bachelor\S*)
+      |.*\b(?:doing|getting|working on|for) (?:an?|my) (?:phd|degree|master\S*(?: is)?|bachelor\S*)
         (?: degree)? in) ?
       (?P<subject>.+)""")
 _MAJOR = pattern(rf"{LEARNER}am an? (?P<subject>(?:\w+ ){{1,2}})major\b")
@@ -72,11 +81,11 @@ _STAGE = (
     r"|law|nursing|language|art|music|business|culinary) school|university|college|uni|kindergarten"
 )
 _STUDENT = pattern(rf"""
-    (?:{LEARNER}(?:am )?|my job is |.*\bas (?=an? )){ADVERB}
+    (?:{LEARNER}am |my job is |.*\bas (?=an? )){ADVERB}
       (?P<what>(?:an? )?
         (?:
           (?!(?:not|of|old|so|like|teaching|with|have|good|bad|your|teach|was|to)\b)[\w'-]+ ){{0,4}}
-        (?:student|freshman|sophomore|undergraduate|grader|schooler
+        (?:student|freshman|sophomore|undergraduate|grader|schooler|(?<=phd )candidate
         |(?:junior|senior)(?= (?:at|in) )))
       (?![^ ])""")
 _ATTENDS = pattern(rf"""
@@ -130,7 +139,10 @@ def _is_plainly_the_job(clause: Clause) -> bool:
 def _posts(clause: Clause, places: list[tuple[str, Clause]]) -> Iterator[tuple[str, Clause]]:
     """The clause's job title with the workplace that was named near it, then without."""
     if title := _title(clause):
-        post = title if cue(r"house\w+|homemaker").search(title) else f"works as {title}"
+        if cue(r"house\w+|homemaker").search(title):
+            yield title, clause
+            return
+        post = f"works as {title}"
         for place, other in sorted(places, key=lambda each: each[1] != clause):
             if abs(other.place - clause.place) <= (NEARBY if _EMPLOYER.search(place) else 2):
                 yield f"{post} {place}", clause
@@ -158,12 +170,13 @@ def _title(clause: Clause) -> str:
     words = pattern(r" and ").split(trimmed(said))[0].split()
     last = max((i for i, word in enumerate(words) if singular(word) in JOBS), default=None)
     is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as|player for").search(clause.text)
-    is_answer = pattern(r"my job is an? |i am an? \w+(?:ist|er|or|ian)$").match(
-        clause.text
-    ) and ASKED_FOR_A_JOB.search(clause.prompt)
-    is_figurative = pattern(r"i am (?:\w+ )?the (?!.* (?:at|of|in|for|here)\b)").match(
-        clause.text
-    ) and not ASKED_FOR_A_JOB.search(clause.prompt)
+    is_asked = ASKED_FOR_A_JOB.search(clause.prompt)
+    is_answer = is_asked and pattern(r"my job is an? |i am an? ").match(clause.text)
+    is_answer = is_answer or pattern(r"(?:logist|tomist|trist|ician)$").search(said)
+    is_figurative = (
+        pattern(r"i am (?:\w+ )?the (?!.* (?:at|of|in|for|here)\b)").match(clause.text)
+        and not is_asked
+    )
     is_aside = pattern(r"i (?!am |work|make|earn|got a job|have a job|started|serve).* as ").match(
         clause.text
     )
@@ -176,7 +189,8 @@ def _title(clause: Clause) -> str:
     title = words if last is None or is_explicit else words[: last + 1]
     if not 0 < len(title) <= 4 or (last is not None and len(words) > last + 2):
         return ""
-    return with_article(" ".join(title))
+    whole = noun_phrase(f"a {' '.join(title)}")
+    return with_article(whole) if len(whole.split()) > len(title) else ""
 
 
 def _place(clause: Clause) -> str:
@@ -188,17 +202,21 @@ def _place(clause: Clause) -> str:
             r"|chang)ing"
         ).search(field[1])
         return "" if is_opinion else f"in {field[1]}"
-    has_job = cue(r"(have|got|found|accepted|started|landed) (\S+ ){0,4}job|my job is").search(
-        clause.text
-    )
+    has_job = cue(
+        r"(have|got|found|accepted|started|landed) (\S+ ){0,4}job|my job is|part[- ]time|shifts?"
+    ).search(clause.text)
     is_answer = ASKED_FOR_A_JOB.search(clause.prompt) and pattern(
         r"i am in (?!(?:\w+ )?(?:school|college|university|between))"
     ).match(clause.text)
+    is_answer = is_answer or pattern(r"i am in (?:sales|marketing|finance|logistics)$").match(
+        clause.text
+    )
     if not (WORKS.match(clause.text) or _title(clause) or has_job or is_answer):
         return ""
-    for found in _PLACE.finditer(clause.text):
-        place = trimmed(found["place"])
-        if stems(place) and not _NOT_A_WORKPLACE.search(place):
+    for found in _PLACE.finditer(cue(r"or|and(?= \w+ (?:at|in) )").split(clause.text)[0]):
+        preposition, _, named = trimmed(found["place"]).partition(" ")
+        place = f"{preposition} {noun_phrase(named) or (named if named == 'home' else '')}"
+        if stems(place) and not _NOT_A_WORKPLACE.search(place.replace(" IT", "")):
             return pattern(r" (?:this|my) (.+)").sub(lambda own: f" {with_article(own[1])}", place)
     rest = pattern(
         r"\bwork(?:ing)? (from home|online|remotely|with (?:animals|children|kids|horses))\b"
@@ -209,13 +227,11 @@ def _place(clause: Clause) -> str:
 def _trade(clause: Clause, *, is_first: bool) -> str:
     if state := _WITHOUT_A_JOB.match(clause.text):
         return state["state"].casefold()
-    trade = _OWN_TRADE.match(clause.text)
-    if not trade and ASKED_FOR_A_JOB.search(clause.prompt) and is_first:
-        trade = _DESCRIBED_TRADE.match(clause.text)
-    if not trade:
+    does = doing(clause.text)
+    if not does or not (_OWN_TRADE.match(clause.text) or _is_a_trade(does, clause, is_first)):
         return ""
-    what = trimmed(pattern(r" (?:,|and|to|with) ").split(trade["what"])[0]).replace("my own", "a")
-    verb = (trade["verb"] or "teach").casefold()
+    what = trimmed(pattern(r" (?:,|and|to|with) ").split(f" {does.rest}")[0]).replace("my own", "a")
+    verb = base_form(does.verb.casefold()) if does.verb.endswith("ing") else does.verb.casefold()
     what = "" if verb == "teach" and cue(r"\d+|two|three|four|five|six|many").match(what) else what
     is_clear = (
         len(what.split()) <= 6
@@ -223,6 +239,20 @@ def _trade(clause: Clause, *, is_first: bool) -> str:
         and verb not in ("am", "work")
     )
     return f"{third_person(verb)} {what}".strip() if is_clear else ""
+
+
+def _is_a_trade(does: Doing, clause: Clause, is_first: bool) -> bool:
+    """Only with a sign of pay: "I paint houses" could be either."""
+    is_answer = is_first and ASKED_FOR_A_JOB.search(clause.prompt)
+    is_a_field = pattern(r"do (?:\w+ )?\w+(?:ing|ion|ery)$").match(does.text)
+    is_a_verb = VERB in headwords().get(base_form(does.verb), {}) or is_answer
+    if is_leisure(clause) or not is_a_verb or does.verb.endswith("ed"):
+        return False
+    if is_answer and (is_a_field or (does.is_particular and _HAS_AN_OBJECT.match(does.rest))):
+        return True
+    is_paid = _FOR_PAY.search(clause.sentence) and (does.is_particular or does.verb == "do")
+    has_object = _HAS_AN_OBJECT.match(does.rest) or does.verb == "drive"
+    return bool((is_paid and has_object) or (does.is_for_others and _SKILLED.match(does.text)))
 
 
 def _subject(clause: Clause) -> str:
@@ -235,11 +265,11 @@ def _subject(clause: Clause) -> str:
         )[0]
     )
     words = subject.casefold().split()
-    is_major = cue(r"major\w*|university|college|degree|phd").search(clause.text)
+    is_major = cue(r"major\w*|university|college|degree|phd|master\S*").search(clause.text)
     is_subject = not SUBJECTS.isdisjoint(words) or any(
-        word.endswith(("ology", "ics")) for word in words
+        word.endswith(("ology", "ics", "graphy")) for word in words
     )
     if words == ["english"] and not is_major:
         return ""  # Every learner does.
-    is_vague = cue(r"hard|it|abroad|very|much|many|lot|this|my").search(subject)
+    is_vague = cue(r"hard|it|abroad|university|college|very|much|many|lot|this|my").search(subject)
     return subject if 0 < len(words) <= 4 and (is_major or is_subject) and not is_vague else ""
