@@ -36,7 +36,8 @@ _LIKING = rf"""
     |{_BE}
       (?:(?:crazy|mad|passionate|nuts|wild|enthusiastic|all) (?:about|for)|into|keen on|big on
       |(?:fan|fun|lover|supporter) (?:of|for)|fan(?= the )|interest(?:ed|ing)? (?:in|about)
-      |fond of|obsessed (?:with|by)|hooked on|addicted to|fascinated (?:by|with)|sucker for|partial to)
+      |fond of|obsessed (?:with|by)|hooked on|addicted to|fascinated (?:by|with)
+      |sucker for|partial to)
     |have {_DEGREE}(?:passion|soft spot|weakness|thing|love|interest) (?:for|in|about)"""
 _FAVOURITE = (
     r"favourites?|hobby|hobbies|passions?|interests?|obsession|pass? ?time|(?:guilty )?pleasure"

@@ -56,7 +56,8 @@ _COLOURS = word_set("red blue green yellow black white purple orange pink grey g
 # What follows these belongs to them, not to the list of likes.
 _LEADS_AWAY = cue(r"(?<!^)(with|about|that|for(?! fun| example)|from)")
 _FOR_DUTY = cue(r"""
-    for (work|a living|my job|school|class)|to (work|school)|at work|ride to|e-?mails?|reports?
+    for (work|a living|my job|school|class)|to (work|school)|at work|ride (to|in|on)|first time
+    |e-?mails?|reports?
     |am (?!learning)\w+ing(?!.* (since|for \w+ years))""")
 _ONE_OCCASION = cue(
     r"last|yesterday|ago|today|tonight|tomorrow|one day|in the (sea|river)|went|was"
