@@ -1,7 +1,7 @@
 """Times each request of the teacher's dashboard on a large school, and the stalls that it causes.
 
-    python bench/dashboard.py                   SQLite, in a temporary folder
-    .ci/services python bench/dashboard.py      PostgreSQL, in a throwaway database
+    python -m bench.dashboard                   SQLite, in a temporary folder
+    .ci/services python -m bench.dashboard      PostgreSQL, in a throwaway database
 
 A stall is the longest that the server's event loop went without a turn, which is what a live call
 would feel. The client shares that loop, so its own work is counted against the server.
@@ -37,7 +37,7 @@ from voice_server.cli.serve import Server
 from voice_server.engines.build import Embedded
 from voice_server.names import fold
 from voice_server.node import Node, open_node
-from voice_server.review.report_schema import Correction, ErrorCount, Level, Report
+from voice_server.review.report.schema import Correction, ErrorCount, Level, Report
 from voice_server.settings import Settings
 from voice_server.store import tables
 from voice_server.store.learners import new_learner

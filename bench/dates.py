@@ -1,6 +1,6 @@
 """Scores date resolution on the Recognizers-Text cases.
 
-    python bench/dates.py DATA/date-expressions [--show tuning]
+    python -m bench.dates DATA/date-expressions [--show tuning]
 
 Even lines were used for tuning, and odd lines are held out. Any day inside a range is right.
 """

@@ -1,6 +1,6 @@
 """Word error rates of the embedded recogniser, and of the voice as the recogniser hears it.
 
-    python bench/embedded_accuracy.py {clips,long,voice} DATA
+    python -m bench.embedded_accuracy {clips,long,voice} DATA
 
 TUTOR_STT_MODEL and TUTOR_TTS_MODEL choose other models.
 """

@@ -1,6 +1,6 @@
 """Learns the voice's letter-to-sound rules from CMUdict, and scores them on words left out.
 
-python bench/embedded_letter_rules.py
+python -m bench.embedded_letter_rules
 """
 
 import gzip

@@ -1,6 +1,6 @@
 """Times the embedded engines together, from the hand-over of a turn's audio to the first sound.
 
-    python bench/embedded_pipeline.py DATA/speechocean762 [--turns 30]
+    python -m bench.embedded_pipeline DATA/speechocean762 [--turns 30]
 
 Run it twice on a quiet machine: the first run may have to fetch the models.
 """

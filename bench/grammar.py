@@ -16,11 +16,11 @@ from bench.nict import Record
 from memory.tags import Tag
 from memory.transcript import Turn
 from voice_server.lesson.grammar import GrammarError, find_errors
-from voice_server.lesson.inflection import wordmap
 from voice_server.lesson.vocabulary import words
-from voice_server.review.report_errors import Sighting, Tally, choose_corrections, tally
-from voice_server.review.report_exchanges import exchanges
-from voice_server.review.report_weaknesses import WEIGHTS, signals, top_weaknesses
+from voice_server.lesson.word_lists import wordmap
+from voice_server.review.report.errors import Sighting, Tally, choose_corrections, tally
+from voice_server.review.report.exchanges import exchanges
+from voice_server.review.report.weaknesses import WEIGHTS, signals, top_weaknesses
 
 FEWEST_TO_FIT = 30
 OTHER_TYPES = 0.3  # What a tag's outlying types count for: our rules do not teach them.

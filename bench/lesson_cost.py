@@ -1,6 +1,6 @@
 """The CPU time that teaching takes, early in a call and at turn 200.
 
-python bench/lesson_cost.py
+python -m bench.lesson_cost
 """
 
 import asyncio

@@ -1,6 +1,6 @@
 """Scripted lessons on the embedded model: how many tutor turns are fit to hear.
 
-    python bench/lessons.py [--set tuning|report] [--only NAME] [--raw]
+    python -m bench.lessons [--set tuning|report] [--only NAME] [--raw]
 
 Prints every transcript, then the figures. `--raw` also shows what the model wrote.
 """

@@ -10,11 +10,12 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from bench import nict
-from voice_server.lesson import level
-from voice_server.lesson.level import Linear, SpanModel
-from voice_server.lesson.level_signals import read, signals
+from voice_server.lesson.level import estimate as level
+from voice_server.lesson.level.estimate import Linear, SpanModel
+from voice_server.lesson.level.signals import read, signals
 
 LENGTHS = (level.FEWEST_WORDS, 60, 120, 240)
+ASPECTS = ("range", "accuracy", "coherence", "interaction")
 FOLDS = 10
 SPANS_PER_SPEAKER = 8
 FEWEST_SPEAKERS = 15  # A rarer signal is left out.
@@ -54,7 +55,7 @@ def fit(length: int, speakers: list[Spans], scores: np.ndarray, margin: float) -
     # How long turns run depends on the partner and the task as much as on the learner.
     overall = fit_linear(speakers, scores, [n for n in names if not n.startswith("interaction")])
     aspects = {}
-    for aspect in level.ASPECTS:
+    for aspect in ASPECTS:
         alone = fit_linear(speakers, scores, [name for name in names if name.startswith(aspect)])
         # Alone, a few signals put everyone near the middle. So an aspect is the overall level,
         # moved by how far its signals lie from what is usual at that level.

@@ -1,6 +1,6 @@
 """A profile's size, its slice's tokens and the time to prepare a call, after 1,000 calls.
 
-    python bench/profile_size.py TOKENIZER.json
+    python -m bench.profile_size TOKENIZER.json
 
 The tokenizer is a chat model's, such as SmolLM2's.
 """

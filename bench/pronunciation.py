@@ -1,6 +1,6 @@
 """Compares pronunciation scores with the experts of speechocean762, on speakers left out.
 
-    python bench/pronunciation.py DATA/speechocean762 [--fit] [--cache FILE]
+    python -m bench.pronunciation DATA/speechocean762 [--fit] [--cache FILE]
 
 Two thirds of the speakers are for fitting. --fit rewrites the scorer's weights, and prints the
 constants that belong in voice_server/lesson/pronunciation.py.

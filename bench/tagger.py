@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from bench import nict
 from voice_server.lesson.grammar.tagger import BUCKETS, PARTS_OF_SPEECH, WEIGHTS, Context, tag
 from voice_server.lesson.grammar.tokens import Token, tokenise
-from voice_server.lesson.inflection import wordmap
+from voice_server.lesson.word_lists import wordmap
 
 FROM_PENN = wordmap("""
     NN:NOUN NNS:NOUN NNP:NAME NNPS:NAME FW:NAME VB:VERB VBP:VERB VBZ:VERB VBD:VERB VBN:PARTICIPLE

@@ -10,7 +10,7 @@ import numpy as np
 
 from memory.profile import CEFR
 from voice_server.lesson import vocabulary
-from voice_server.lesson.inflection import DATA
+from voice_server.lesson.word_lists import DATA
 
 LISTS = {
     "cefrj-vocabulary-profile-1.5.csv": "cefr-j-words.txt",

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.speakers import ADVANCED, BASIC, INTERMEDIATE
-from voice_server.lesson.level import Estimate, estimate_level, spans
-from voice_server.lesson.level_bands import Band, indicative_band
+from voice_server.lesson.level.bands import Band, indicative_band
+from voice_server.lesson.level.estimate import Estimate, estimate_level, spans
 
 WORDS = " ".join(INTERMEDIATE + ADVANCED).replace(".", "").split()
 SPANISH = "Me llamo Juan y vivo en Madrid con mi familia, y a veces voy al cine con mi hermana"

@@ -3,7 +3,9 @@ import pytest
 from memory.tags import Tag
 from memory.transcript import Speech, Turn
 from tests.speakers import ADVANCED, BASIC, INTERMEDIATE
-from voice_server.review.report import Report, assess, progress_point
+from voice_server.review.report.assessment import assess
+from voice_server.review.report.progress import progress_point
+from voice_server.review.report.schema import Report
 
 
 def tutor(text="What else can you tell me?", **fields):
@@ -149,7 +151,7 @@ def test_strengths_come_from_counts():
 
 def test_a_stored_report_can_lose_its_quotes_and_keep_its_counts():
     report, _ = assess(call(BASIC))
-    expired = Report.model_validate_json(report.model_dump_json()).without_quotes()
+    expired = Report.model_validate(report.model_dump(mode="json") | {"corrections": []})
 
     assert "dog" in report.model_dump_json()
     assert "dog" not in expired.model_dump_json()

@@ -10,7 +10,8 @@ from memory.transcript import Turn
 from voice_server.api.access import Caller, TheLearner, TheSession, ThisNode
 from voice_server.api.learners import LearnerOut
 from voice_server.errors import NotFound
-from voice_server.review.report import ProgressPoint, Report, progress_point
+from voice_server.review.report.progress import ProgressPoint, progress_point
+from voice_server.review.report.schema import Report
 from voice_server.store.reads import Read
 from voice_server.store.sessions import Session, Status
 

@@ -13,7 +13,7 @@ from voice_server.api.fields import Time
 from voice_server.api.sessions import IdempotencyKey
 from voice_server.errors import Refusal
 from voice_server.limits import Id, TopicName
-from voice_server.review.report import Report
+from voice_server.review.report.schema import Report
 
 router = APIRouter(prefix="/llm", tags=["Lessons"])
 _JUDGE_WAIT_S = 25  # Hosts cut a request off at 30 s.

@@ -9,10 +9,10 @@ from voice_server.conversation.prompt import Persona
 from voice_server.conversation.recall import CLOSE_ONES
 from voice_server.conversation.safety import unfit_for_minors
 from voice_server.lesson.gist import content, is_bad_news, is_complaint, opens_question
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.plan import STRETCH
 from voice_server.lesson.vocabulary import WORD, base_form, sentence_level, word_level, words
+from voice_server.lesson.word_lists import wordset
 
 SENTENCE_WORDS, MORE_WORDS_PER_LEVEL = 13, 2
 RUN_ON = 32

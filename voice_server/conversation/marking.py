@@ -6,10 +6,10 @@ from memory.transcript import DISCLOSURE, EXCERPT, Turn
 from voice_server.conversation.safety import find_disclosure, unfit_for_minors
 from voice_server.lesson import correction, course, notes, planted_words, rehearsal
 from voice_server.lesson.gist import is_bad_news
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.requests import Ask, Request, find_request
 from voice_server.lesson.vocabulary import words
+from voice_server.lesson.word_lists import wordset
 
 SHORT_REPLY, LONGEST_ASIDE = 6, 14  # Words.
 _WANTS_TO_STOP = re.compile(

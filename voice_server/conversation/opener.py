@@ -7,9 +7,9 @@ from memory import decay
 from memory.opener import TopGoal, opener_lines
 from memory.profile import Profile
 from voice_server.lesson.gist import as_yours
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.material import Material
 from voice_server.lesson.vocabulary import NOUN, VERB, headwords, words
+from voice_server.lesson.word_lists import wordset
 
 LONG_ABSENCE_DAYS = 7
 NEAR_DAYS = 14

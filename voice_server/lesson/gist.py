@@ -2,7 +2,6 @@
 
 import re
 
-from voice_server.lesson.inflection import wordmap, wordset
 from voice_server.lesson.vocabulary import (
     ADJECTIVE,
     NOUN,
@@ -13,6 +12,7 @@ from voice_server.lesson.vocabulary import (
     word_level,
     words,
 )
+from voice_server.lesson.word_lists import wordmap, wordset
 
 _SMALL = wordset("""
     a an the i you he she it we they me him her them my your his its our their this that these those

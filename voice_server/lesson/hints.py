@@ -2,10 +2,11 @@
 
 import re
 
-from voice_server.lesson.inflection import past, wordmap
+from voice_server.lesson.inflection import past
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.moves import Line
 from voice_server.lesson.vocabulary import VERB, headwords
+from voice_server.lesson.word_lists import wordmap
 
 _CHOICES = {
     "hint-how-often": re.compile(r"how often\b"),

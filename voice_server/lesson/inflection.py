@@ -1,24 +1,8 @@
 """The spelling of English word endings, from a base form."""
 
 import re
-from pathlib import Path
 
-DATA = Path(__file__).with_name("data")
-
-
-def wordset(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def phrases(text: str) -> frozenset[str]:
-    return frozenset(" ".join(phrase.split()) for phrase in text.split(","))
-
-
-def wordmap(text: str) -> dict[str, str]:
-    """Read "key:value" pairs. An underscore stands for a space."""
-    pairs = (pair.replace("_", " ").split(":") for pair in text.split())
-    return {key: value for key, value in pairs}  # noqa: C416 (unpacking checks each pair)
-
+from voice_server.lesson.word_lists import DATA, wordmap, wordset
 
 IRREGULAR_VERBS = {
     base: (simple, participle)

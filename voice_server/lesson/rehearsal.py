@@ -5,8 +5,8 @@ from itertools import pairwise
 from voice_server.lesson import notes
 from voice_server.lesson.drill import repeat_floor
 from voice_server.lesson.lesson import Lesson, heard_part
-from voice_server.lesson.level import estimate_level
-from voice_server.lesson.level_bands import indicative_band
+from voice_server.lesson.level.bands import indicative_band
+from voice_server.lesson.level.estimate import estimate_level
 from voice_server.lesson.moves import Floor, Line, Move, Reaction
 from voice_server.lesson.plan import Step
 from voice_server.lesson.requests import Ask

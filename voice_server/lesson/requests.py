@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import WORD, sentences, word_level, words
+from voice_server.lesson.word_lists import wordset
 
 LONGEST_REQUEST = 24  # Words.
 LONGEST_TERM = 60  # Characters.

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from voice_server.lesson import inflection
-from voice_server.lesson.inflection import DATA, wordmap
+from voice_server.lesson.word_lists import DATA, wordmap
 
 NOUN, VERB, ADJECTIVE, ADVERB = "n", "v", "j", "r"
 

@@ -15,7 +15,8 @@ from memory.verification.sensitive import is_sensitive
 from voice_server.lesson.observed import Observed, observe
 from voice_server.lesson.pauses import pause_habits
 from voice_server.review.extraction import Extractor
-from voice_server.review.report import Report, assess
+from voice_server.review.report.assessment import assess
+from voice_server.review.report.schema import Report
 from voice_server.store.learners import Learner
 from voice_server.store.reviews import Job
 

@@ -3,35 +3,31 @@
 import re
 
 from voice_server.conversation.speech_text.words import CLOSERS
+from voice_server.lesson.word_lists import wordset
 
 SHORTEST_PHRASE = 4  # Words. The first piece may end at a phrase break from here on.
 LONGEST_FIRST_PIECE = 10
 LONGEST_SENTENCE = 40  # A run-on sentence is cut as the first piece is, from here on.
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_TITLES = _words("mr. mrs. ms. mx. dr. prof. rev. capt. sgt. mt. vs. e.g. i.e. cf. approx.")
+_TITLES = wordset("mr. mrs. ms. mx. dr. prof. rev. capt. sgt. mt. vs. e.g. i.e. cf. approx.")
 _ABBREVIATION = re.compile(
     r"(?:[a-z]\.)+|ph\.d\.|(?:etc|st|jr|sr|inc|ltd|co|ave|rd|dept|fig|vol|min|hr|ft|lb|oz|adj|adv"
     r"|jan|feb|apr|aug|sept?|oct|nov|dec|mon|tues?|thurs?|fri)\."
 )
-_SENTENCE_OPENERS = _words(
+_SENTENCE_OPENERS = wordset(
     "i you he she it we they the a an this that these those there what when where who why how "
     "which do does did is are was were can could will would have has let now so and but then tell "
     "try say please my your his her our their if in on at good great well yes no"
 )
-_DETERMINERS = _words("a an the my your his our their some any every each another")
-_LINKS = _words(
+_DETERMINERS = wordset("a an the my your his our their some any every each another")
+_LINKS = wordset(
     "about after at because before between but by during for from if in into on or and since "
     "than to until when where which while who with without"
 )
 _LEANS_ON_NEXT_WORD = (
     _DETERMINERS
     | _LINKS
-    | _words(
+    | wordset(
         "of as like such what how very really so too quite more most not just i we they he she "
         "am is are was were be have has had going used want need able it's that's i'm you're"
     )

@@ -7,8 +7,8 @@ from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Clause, Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import NOUN
+from voice_server.lesson.word_lists import wordset
 
 _EITHER_NUMBER = wordset("""
     family team staff couple group government company band class crowd audience lot number rest

@@ -6,8 +6,8 @@ from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.plurals import pluralise
 from voice_server.lesson.grammar.sentence import Finding, Fix, NounPhrase, Sentence
-from voice_server.lesson.inflection import phrases, wordset
 from voice_server.lesson.vocabulary import ADJECTIVE, bases
+from voice_server.lesson.word_lists import phrases, wordset
 
 _TAKES_A = wordset("""
     be have buy get want need take make find see wear become ride use drive give rent borrow book

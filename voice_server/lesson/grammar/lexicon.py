@@ -3,8 +3,8 @@
 from functools import cache
 
 from voice_server.lesson import inflection
-from voice_server.lesson.inflection import DATA, wordmap, wordset
 from voice_server.lesson.vocabulary import NOUN, VERB, bases, headwords, word_level
+from voice_server.lesson.word_lists import DATA, wordmap, wordset
 
 COUNTABLE = wordset((DATA / "countable-nouns.txt").read_text(encoding="utf-8"))
 UNCOUNTABLE = wordset("""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordmap, wordset
 from voice_server.lesson.vocabulary import ADJECTIVE
+from voice_server.lesson.word_lists import wordmap, wordset
 
 _BE_FOR = wordmap("i:am he:is she:is it:is this:is we:are they:are")
 _ALSO_ADVERBS = wordset("first last sure only just still best better alone kind pretty sudden")

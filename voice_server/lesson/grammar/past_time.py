@@ -4,7 +4,7 @@ import re
 
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Clause, Sentence
-from voice_server.lesson.inflection import wordset
+from voice_server.lesson.word_lists import wordset
 
 _AFTER_LAST = lexicon.TIMES | lexicon.MONTHS | lexicon.SEASONS | wordset("christmas vacation")
 _NOT_WHEN = wordset("from since than of about as until like")  # "I think about last year."

@@ -6,7 +6,7 @@ from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Finding, Fix, NounPhrase, Sentence
-from voice_server.lesson.inflection import wordset
+from voice_server.lesson.word_lists import wordset
 
 _LABELS = wordset("number room at grade level page size line chapter age aged year floor a an $")
 _VAGUE = wordset("some all other")

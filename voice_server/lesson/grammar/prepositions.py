@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordmap, wordset
+from voice_server.lesson.word_lists import wordmap, wordset
 
 _VERB_NEEDS = wordmap("""
     listen:to go:to belong:to depend:on wait:for look:at graduate:from live:in arrive:at come:to

@@ -7,7 +7,7 @@ from functools import cached_property
 from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.tokens import Token
-from voice_server.lesson.inflection import wordset
+from voice_server.lesson.word_lists import wordset
 
 REACH = 8  # No rule looks further than this many tokens, so time is linear in length.
 _PHRASE_PARTS = wordset("NOUN NAME ADJ NUM DET POSS")

@@ -6,7 +6,7 @@ from memory.tags import Tag
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.past_time import dated_after
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordmap, wordset
+from voice_server.lesson.word_lists import wordmap, wordset
 
 _PEOPLE = lexicon.SUBJECTS | {"you"}
 _ANY = wordmap("nothing:anything nobody:anybody nowhere:anywhere")

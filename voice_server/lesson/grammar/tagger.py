@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voice_server.lesson.grammar.tokens import Token
-from voice_server.lesson.inflection import DATA
 from voice_server.lesson.vocabulary import ADJECTIVE, NOUN, VERB, bases, headwords
+from voice_server.lesson.word_lists import DATA
 
 WEIGHTS = DATA / "tagger.npz"
 BUCKETS = 1 << 17

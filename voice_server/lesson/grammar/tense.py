@@ -8,8 +8,8 @@ from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.past_time import dated_after, dated_before
 from voice_server.lesson.grammar.sentence import Clause, Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import sentences
+from voice_server.lesson.word_lists import wordset
 
 _PRESENT = wordset("""
     now nowadays today tomorrow every everyday still since next currently tonight if whenever will

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from voice_server.lesson.inflection import wordmap, wordset
 from voice_server.lesson.vocabulary import WORD
+from voice_server.lesson.word_lists import wordmap, wordset
 
 FILLERS = wordset("um umm uh uhm uhh er erm err hmm hm mm mmm ah eh")
 _SPELLED = r"\b[B-HJ-Z](?: [A-Z]\b(?!['’]))+"  # "T V"

@@ -6,8 +6,8 @@ from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Clause, Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import ADJECTIVE, NOUN
+from voice_server.lesson.word_lists import wordset
 
 _TAKES_TO = wordset("want need decide hope plan promise refuse agree")
 _TAKES_ING = wordset("enjoy finish avoid keep mind")

@@ -6,8 +6,8 @@ from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Finding, Fix, Sentence
-from voice_server.lesson.inflection import wordmap, wordset
 from voice_server.lesson.vocabulary import ADJECTIVE, bases
+from voice_server.lesson.word_lists import wordmap, wordset
 
 _SHORT_ADJECTIVES = wordset("""
     bad big busy cheap clean cold cool dark deep early easy fast fat funny good happy hard heavy

@@ -4,7 +4,7 @@ import numpy as np
 
 from memory.base import Frozen
 from memory.measures import cefr
-from voice_server.lesson.level import Estimate
+from voice_server.lesson.level.estimate import Estimate
 
 _SCORES = (1, 2, 3, 4, 5, 6)
 _SCALES = {  # The middle of the bands that go with each CEFR level.

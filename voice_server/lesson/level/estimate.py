@@ -9,17 +9,16 @@ from statistics import fmean
 from pydantic import TypeAdapter
 
 from memory.base import Frozen
-from voice_server.lesson.inflection import DATA
-from voice_server.lesson.level_signals import (
+from voice_server.lesson.level.signals import (
     Word,
     advanced_share,
     is_connected_speech,
     read,
     signals,
 )
+from voice_server.lesson.word_lists import DATA
 
 PARAMETERS = DATA / "level.json"
-ASPECTS = ("range", "accuracy", "coherence", "interaction")
 OVERALL = "overall"  # The estimate itself, as a signal to the aspects.
 FEWEST_WORDS = 35
 # The interviews stop at about C1, and hardly show rare words. So this part is set, not fitted.

@@ -9,8 +9,8 @@ from memory.measures import cefr
 from memory.profile import Cefr
 from memory.receipt import Remembered
 from memory.tags import Tag
-from voice_server.lesson.level import Estimate
-from voice_server.lesson.level_bands import Band
+from voice_server.lesson.level.bands import Band
+from voice_server.lesson.level.estimate import Estimate
 
 
 class Level(Frozen):
@@ -77,22 +77,3 @@ class Report(Frozen):
     talk_share: float | None = None  # The learner's share of all the words, from 0 to 1.
     minutes_spoken: float = 0
     remembered: tuple[Remembered, ...] = ()
-
-    def without_quotes(self) -> Self:
-        return self.model_copy(update={"corrections": ()})
-
-
-class ProgressPoint(Frozen):
-    level: Level
-    errors_per_100_words: dict[Tag, float]
-    words: int
-    minutes_spoken: float
-
-
-def progress_point(report: Report) -> ProgressPoint:
-    return ProgressPoint(
-        level=report.level,
-        errors_per_100_words={error.tag: error.per_100_words for error in report.errors},
-        words=report.words,
-        minutes_spoken=report.minutes_spoken,
-    )

@@ -6,14 +6,14 @@ from statistics import fmean
 import numpy as np
 
 from memory.tags import Tag
-from voice_server.lesson.level import Estimate
-from voice_server.lesson.level_signals import LINKERS
+from voice_server.lesson.level.estimate import Estimate
+from voice_server.lesson.level.signals import LINKERS
 from voice_server.lesson.requests import find_request
 from voice_server.lesson.vocabulary import base_form, sentences, word_level, words
-from voice_server.review.report_errors import Tally
-from voice_server.review.report_exchanges import Exchange
-from voice_server.review.report_listening import Listening
-from voice_server.review.report_schema import Criterion, Report
+from voice_server.review.report.errors import Tally
+from voice_server.review.report.exchanges import Exchange
+from voice_server.review.report.listening import Listening
+from voice_server.review.report.schema import Criterion, Report
 
 _FEWEST_TIMED_SECONDS = 20
 _SHORTEST_TIMED_TURN = 4  # Words. A bare "Yes" has no pace.

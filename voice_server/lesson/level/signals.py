@@ -8,8 +8,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from voice_server.lesson.grammar import analyse, lexicon
-from voice_server.lesson.inflection import wordset
 from voice_server.lesson.vocabulary import word_level
+from voice_server.lesson.word_lists import wordset
 
 LINKERS = wordset("""
     and but so because although though however if unless while whereas since therefore then also

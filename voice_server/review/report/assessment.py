@@ -5,25 +5,21 @@ from collections.abc import Iterable, Sequence
 from memory.observations import Observations, TagCount
 from memory.tags import Tag
 from memory.transcript import Turn
-from voice_server.lesson.level import Estimate, estimate_level
-from voice_server.lesson.level_bands import indicative_band
+from voice_server.lesson.level.bands import indicative_band
+from voice_server.lesson.level.estimate import Estimate, estimate_level
 from voice_server.lesson.vocabulary import words
-from voice_server.review import report_criteria as criteria
-from voice_server.review.report_errors import choose_corrections, tally
-from voice_server.review.report_exchanges import Exchange, exchanges
-from voice_server.review.report_listening import listening
-from voice_server.review.report_schema import (
+from voice_server.review.report import criteria
+from voice_server.review.report.errors import choose_corrections, tally
+from voice_server.review.report.exchanges import Exchange, exchanges
+from voice_server.review.report.listening import listening
+from voice_server.review.report.schema import (
     Correction,
     ErrorCount,
     Level,
-    ProgressPoint,
     Report,
     Skills,
-    progress_point,
 )
-from voice_server.review.report_weaknesses import top_weaknesses
-
-__all__ = ["ProgressPoint", "Report", "assess", "progress_point"]
+from voice_server.review.report.weaknesses import top_weaknesses
 
 
 def assess(

@@ -5,8 +5,8 @@ from functools import cache
 from pydantic import TypeAdapter
 
 from memory.tags import Tag
-from voice_server.lesson.inflection import DATA
-from voice_server.review.report_errors import Tally
+from voice_server.lesson.word_lists import DATA
+from voice_server.review.report.errors import Tally
 
 WEIGHTS = DATA / "error-weights.json"  # Fitted by bench/grammar.py.
 MOST_WEAKNESSES = 3

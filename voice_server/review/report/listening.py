@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import quantiles
 
 from voice_server.lesson.grammar.lexicon import QUESTION_WORDS
-from voice_server.lesson.inflection import wordset
-from voice_server.lesson.level import on_scale
+from voice_server.lesson.level.estimate import on_scale
 from voice_server.lesson.requests import Ask, find_request
 from voice_server.lesson.vocabulary import sentence_level, sentences, words
-from voice_server.review.report_exchanges import Exchange
+from voice_server.lesson.word_lists import wordset
+from voice_server.review.report.exchanges import Exchange
 
 FEWEST_QUESTIONS = 4
 _LEVELS_LOST_BY_MISSING_ALL = 3

@@ -9,7 +9,7 @@ from memory.verification.sensitive import is_sensitive
 from voice_server.lesson import notes
 from voice_server.lesson.grammar import GrammarError, analyse
 from voice_server.lesson.vocabulary import words
-from voice_server.review.report_exchanges import Exchange
+from voice_server.review.report.exchanges import Exchange
 
 MOST_CORRECTIONS = 5
 # A few unsure errors of a kind, and no sure one, may all be false alarms.

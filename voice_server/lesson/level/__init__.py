@@ -1,0 +1,1 @@
+"""How well a learner speaks, judged from their words."""

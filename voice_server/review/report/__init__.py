@@ -1,0 +1,1 @@
+"""A call's report. See docs/assessment.md."""
