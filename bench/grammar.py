@@ -6,6 +6,7 @@ import re
 import time
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,10 @@ from sklearn.linear_model import LinearRegression
 
 from bench import nict
 from bench.nict import Record
+from memory.diff import Diff
+from memory.merge import merge
+from memory.observations import Observations
+from memory.profile import Profile
 from memory.tags import Tag
 from memory.transcript import Turn
 from voice_server.lesson.grammar import GrammarError, find_errors
@@ -20,7 +25,7 @@ from voice_server.lesson.vocabulary import words
 from voice_server.lesson.word_lists import wordmap
 from voice_server.review.report.errors import Sighting, Tally, choose_corrections, tally
 from voice_server.review.report.exchanges import exchanges
-from voice_server.review.report.weaknesses import WEIGHTS, signals, top_weaknesses
+from voice_server.review.report.weaknesses import WEIGHTS, signals, tag_counts, top_weaknesses
 
 FEWEST_TO_FIT = 30
 OTHER_TYPES = 0.3  # What a tag's outlying types count for: our rules do not teach them.
@@ -90,9 +95,17 @@ def grammar_tag(error: Record) -> str | None:
     return None if our_tag(error) == Tag.WORD_CHOICE else our_tag(error)
 
 
+def in_profile(counted: Tally) -> list[Tag]:
+    """A new learner's weaknesses after this one call."""
+    observed = Observations(learner_words=counted.words, tags=tag_counts(counted))
+    diff = Diff(session_id="interview", at=datetime.now(UTC), observations=observed)
+    return [weak.value for weak in merge(Profile(), diff, secret=b"").profile.weaknesses]
+
+
 def weaknesses(reviewed: Sequence[tuple[Tally, Record]]) -> None:
     rankings = {
         "report": [top_weaknesses(counted) for counted, _ in reviewed],
+        "profile": [in_profile(counted) for counted, _ in reviewed],
         "plain counts": [[tag for tag, _ in c.errors.most_common()] for c, _ in reviewed],
     }
     for name, kind, rename in (

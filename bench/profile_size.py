@@ -67,7 +67,7 @@ def random_call(rng: random.Random, wording: Wording, at: datetime) -> Diff:
         learner_words=500,
         speaking=rng.uniform(2, 4),
         listening=rng.uniform(2, 4),
-        tags={tag: TagCount(errors=rng.randrange(4), correct=1) for tag in Tag},
+        tags={tag: TagCount(errors=rng.randrange(4), correct=1, likely=12.5) for tag in Tag},
         words=cards,
     )
     session_id = uuid.UUID(int=rng.getrandbits(128)).hex

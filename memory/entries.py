@@ -64,7 +64,7 @@ class Goal(Entry):
 
 class Weakness(Entry):
     value: Tag
-    rate: float = Field(default=0, ge=0, le=100)  # Errors per 100 words, over the last calls.
+    rate: float = Field(default=0, ge=0, le=100)  # Likely errors per 100 words, in recent calls.
 
 
 class RecentTopic(Entry):

@@ -81,10 +81,8 @@ class Facts:
                 )
             ]
         if kind == "weakness":
-            self.draft.ledger["errors"] = [
-                sample.model_copy(update={"errors": _without(sample.errors, value)})
-                for sample in self.draft.ledger["errors"]
-            ]
+            samples = self.draft.ledger["errors"]
+            self.draft.ledger["errors"] = [sample.without(value) for sample in samples]
 
     def is_forgotten(self, kind: Kind, value: str) -> bool:
         sealed_at = self.draft.ledger["sealed_at"]
@@ -160,7 +158,3 @@ def without_trace(kind: Kind, entry: Entry, mark: Mark, marker: Marker) -> Entry
     if note and entry.confirmed_at <= mark.at and marker.is_mentioned(mark, getattr(entry, note)):
         return entry.but(**{note: ""})
     return entry
-
-
-def _without(errors: dict[str, int], tag: str) -> dict[str, int]:
-    return {other: count for other, count in errors.items() if other != tag}

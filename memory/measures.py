@@ -72,10 +72,16 @@ def record_errors(draft: Draft, diff: Diff, is_forgotten: Callable[[Tag], bool])
         for tag, count in observed.tags.items()
         if count.errors or count.correct
     }
+    likely = {
+        tag: round(min(999, max(0, count.likely)), 1)
+        for tag, count in observed.tags.items()
+        if count.likely is not None
+    }
     for change in diff.changes:
         if change.kind == "weakness" and change.op in ("add", "reinforce"):
             tag = Tag(change.value)
             errors[tag] = max(errors.get(tag, 0), ERRORS_TO_ADMIT)
+            likely[tag] = max(likely.get(tag, errors[tag]), ERRORS_TO_ADMIT)
     if not errors and observed.learner_words <= 0:
         return
     known = {weakness.value for weakness in draft.lists["weakness"]}
@@ -83,11 +89,13 @@ def record_errors(draft: Draft, diff: Diff, is_forgotten: Callable[[Tag], bool])
         (tag for tag in errors if not is_forgotten(tag)),
         key=lambda tag: (tag not in known, -errors[tag], tag),
     )
+    kept = sorted(tags[:TAGS_PER_CALL])
     sample = ErrorSample(
         call=digest(diff.session_id),
         at=diff.at,
         words=min(100_000, max(0, observed.learner_words)),
-        errors={tag: errors[tag] for tag in sorted(tags[:TAGS_PER_CALL])},
+        errors={tag: errors[tag] for tag in kept},
+        likely={tag: likely[tag] for tag in kept if tag in likely and likely[tag] != errors[tag]},
     )
     samples = sorted([*draft.ledger["errors"], sample], key=lambda s: (s.at, s.call))
     draft.ledger["errors"] = samples[-ERROR_CALLS:]
@@ -102,7 +110,7 @@ def refresh_weaknesses(draft: Draft) -> None:
     words = max(MIN_WORDS, sum(sample.words for sample in samples))
 
     def rate(tag: Tag) -> float:
-        errors = sum(sample.errors.get(tag, 0) for sample in samples)
+        errors = sum(sample.likely_errors(tag) for sample in samples)
         return min(100.0, round(100 * errors / words, 2))
 
     draft.lists["weakness"] = [

@@ -17,6 +17,7 @@ class PauseHabits(Frozen):
 class TagCount(Frozen):
     errors: int = 0
     correct: int = 0  # Unprompted right uses.
+    likely: float | None = None  # The errors probably made, allowing for those that go unseen.
 
 
 class WordCard(Frozen):

@@ -70,6 +70,21 @@ class ErrorSample(Frozen):
     words: int = Field(ge=0, le=100_000)
     # A count of 0 means that the form was used, unprompted, and always correctly.
     errors: dict[Tag, Annotated[int, Field(ge=0, le=999)]] = Field(max_length=TAGS_PER_CALL)
+    # Where it differs from the count: the errors probably made, seen or not.
+    likely: dict[Tag, Annotated[float, Field(ge=0, le=999)]] = Field(
+        default_factory=dict, max_length=TAGS_PER_CALL
+    )
+
+    def likely_errors(self, tag: Tag) -> float:
+        return self.likely.get(tag, self.errors.get(tag, 0))
+
+    def without(self, tag: str) -> Self:
+        return self.model_copy(
+            update={
+                "errors": {other: n for other, n in self.errors.items() if other != tag},
+                "likely": {other: n for other, n in self.likely.items() if other != tag},
+            }
+        )
 
 
 class StyleSignals(Frozen):

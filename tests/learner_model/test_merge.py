@@ -209,6 +209,21 @@ def test_weaknesses_are_ranked_by_rate_and_capped():
     assert [weakness.rate for weakness in weaknesses] == [7.0, 6.5, 6.0, 5.5, 5.0]
 
 
+def test_likely_errors_rank_a_weakness_but_only_seen_ones_open_it():
+    tags = {
+        Tag.ARTICLES: TagCount(errors=2, likely=8),
+        Tag.PLURALS: TagCount(errors=3),
+        Tag.PREPOSITIONS: TagCount(errors=1, likely=9),
+    }
+    weaknesses = after(call(0, learner_words=200, tags=tags)).weaknesses
+    assert [(weak.value, weak.rate) for weak in weaknesses] == [("articles", 4), ("plurals", 1.5)]
+
+
+def test_a_forgotten_weakness_leaves_no_likely_count():
+    forget = call(1, change("forget", "weakness", "articles"))
+    assert "articles" not in after(tagged(0, errors=2, likely=8), forget).model_dump_json()
+
+
 def test_the_latest_word_card_is_stored_as_given():
     old, new = (
         WordCard(word="eager", stability=n + 0.1, difficulty=5, reviewed_at=day(n), due=day(n + 3))

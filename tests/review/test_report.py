@@ -2,6 +2,7 @@ import pytest
 
 from memory.tags import Tag
 from memory.transcript import Speech, Turn
+from tests.learner_model import calls
 from tests.speakers import ADVANCED, BASIC, INTERMEDIATE
 from voice_server.review.report.assessment import assess
 from voice_server.review.report.progress import progress_point
@@ -140,6 +141,17 @@ def test_a_form_that_was_just_corrected_is_not_an_unprompted_use():
 
     assert Tag.PAST_TENSE not in prompted.tags
     assert free.tags[Tag.PAST_TENSE].correct == 1
+
+
+def test_the_profile_ranks_weaknesses_as_the_report_does_and_not_by_count():
+    agreement = ["He like music.", "She play tennis.", "He want coffee."]
+    articles = ["I have dog.", "I am teacher."]
+    report, observed = assess(call([*agreement, *articles, *ADVANCED]))
+    profile = calls.after(calls.call(0, **dict(observed)))
+
+    assert [error.tag for error in report.errors[:2]] == [Tag.AGREEMENT, Tag.ARTICLES]
+    assert report.weaknesses[:2] == (Tag.ARTICLES, Tag.AGREEMENT)
+    assert tuple(weak.value for weak in profile.weaknesses[:2]) == report.weaknesses[:2]
 
 
 def test_strengths_come_from_counts():

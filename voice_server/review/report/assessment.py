@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from memory.observations import Observations, TagCount
+from memory.observations import Observations
 from memory.tags import Tag
 from memory.transcript import Turn
 from voice_server.lesson.level.bands import indicative_band
@@ -19,7 +19,7 @@ from voice_server.review.report.schema import (
     Report,
     Skills,
 )
-from voice_server.review.report.weaknesses import top_weaknesses
+from voice_server.review.report.weaknesses import tag_counts, top_weaknesses
 
 
 def assess(
@@ -68,10 +68,7 @@ def assess(
         speaking=report.skills.speaking.score,
         listening=report.skills.listening.score,
         writing=report.skills.writing.score,
-        tags={
-            tag: TagCount(errors=counted.errors[tag], correct=counted.correct[tag])
-            for tag in counted.errors + counted.correct
-        },
+        tags=tag_counts(counted),
         strengths=strengths,
     )
     return report.model_copy(update={"strengths": strengths}), observations

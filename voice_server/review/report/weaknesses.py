@@ -4,6 +4,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from memory.observations import TagCount
 from memory.tags import Tag
 from voice_server.lesson.word_lists import DATA
 from voice_server.review.report.errors import Tally
@@ -26,15 +27,28 @@ def signals(counted: Tally, tag: Tag) -> Signals:
     return sure, len(found) - sure, counted.words / 100
 
 
+def likely_errors(counted: Tally, tag: Tag) -> float:
+    """A kind that is too rare in the corpus to fit counts as it was found."""
+    weights = _weights().get(tag, (1, 0.5, 0))
+    return sum(w * x for w, x in zip(weights, signals(counted, tag), strict=True))
+
+
 def top_weaknesses(counted: Tally) -> tuple[Tag, ...]:
     """Only kinds that were seen: what learners usually get wrong is no evidence on this one."""
-
-    def expected(tag: Tag) -> float:
-        # A kind that is too rare in the corpus to fit counts as it was found.
-        weights = _weights().get(tag, (1, 0.5, 0))
-        return sum(w * x for w, x in zip(weights, signals(counted, tag), strict=True))
-
     seen = list(counted.errors)
     if counted.errors.total() >= _ERROR_PRONE:
         seen = list(dict.fromkeys(sighting.error.tag for sighting in counted.sightings))
-    return tuple(sorted(seen, key=expected, reverse=True)[:MOST_WEAKNESSES])
+    ranked = sorted(seen, key=lambda tag: likely_errors(counted, tag), reverse=True)
+    return tuple(ranked[:MOST_WEAKNESSES])
+
+
+def tag_counts(counted: Tally) -> dict[Tag, TagCount]:
+    """What the profile opens, closes and ranks its weaknesses by."""
+    return {
+        tag: TagCount(
+            errors=counted.errors[tag],
+            correct=counted.correct[tag],
+            likely=likely_errors(counted, tag),
+        )
+        for tag in counted.errors + counted.correct
+    }
