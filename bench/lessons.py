@@ -19,7 +19,8 @@ from typing import Any
 from memory.measures import cefr
 from memory.profile import CEFR, Profile
 from memory.transcript import Turn
-from voice_server.conversation.tutor import Briefing, Tutor
+from voice_server.conversation.briefing import Briefing
+from voice_server.conversation.tutor import Tutor
 from voice_server.engines.embedded.chat import load_chat
 from voice_server.engines.protocols import ChatModel, Message
 from voice_server.lesson import notes

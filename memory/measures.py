@@ -138,6 +138,5 @@ def blend_pauses(usual: PauseHabits, call: PauseHabits | None) -> PauseHabits:
 
     return PauseHabits(
         turns=min(PAUSE_MEMORY_TURNS, usual.turns + call.turns),
-        pauses_per_second=blend(usual.pauses_per_second, call.pauses_per_second),
         longest_pause_s=blend(usual.longest_pause_s, call.longest_pause_s),
     )

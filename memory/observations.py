@@ -10,7 +10,6 @@ class PauseHabits(Frozen):
     """How a learner pauses inside a turn, so that their next call starts patient."""
 
     turns: int = Field(default=0, ge=0, le=1000)  # How much evidence the numbers rest on.
-    pauses_per_second: float = Field(default=0, ge=0, le=10)
     longest_pause_s: float = Field(default=0, ge=0, le=30)  # The mean of each turn's longest.
 
 

@@ -13,10 +13,9 @@ from memory.facts import Facts
 from memory.marks import Marker
 from memory.profile import Profile
 from memory.text import stem, stems, words
-from memory.transcript import Turn
+from memory.transcript import ONBOARDING, Turn
 
 SKIP = "skip"
-NOTE = "onboarding"  # On the tutor's turn that asks a question: the question's id.
 FIRST_CALLS = 5
 
 
@@ -144,7 +143,7 @@ def spoken_answers(turns: Sequence[Turn], *, minor: bool) -> tuple[Answer, ...]:
     answers = {
         question.id: match_spoken(question, reply.text) or SKIP
         for turn, reply in pairwise(turns)
-        if (question := asked.get(turn.notes.get(NOTE)))
+        if (question := asked.get(turn.notes.get(ONBOARDING)))
         and (turn.role, reply.role) == ("tutor", "learner")
         and not (reply.private or reply.in_role)
     }

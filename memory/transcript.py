@@ -10,6 +10,9 @@ Role = Literal["learner", "tutor"]
 TYPED = "typed"  # The turn was written, not transcribed.
 DISCLOSURE = "disclosure"  # Its kind.
 EXCERPT = "excerpt"  # The few words of a disclosure that an alert quotes.
+ONBOARDING = "onboarding"  # On a tutor's turn: the id of the question that was asked.
+REQUEST = "request"  # What the learner asked of the tutor.
+FORGET = "forget"  # The request that keeps a transcript from being retained.
 
 
 class Speech(Frozen):

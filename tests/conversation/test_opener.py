@@ -4,7 +4,7 @@ import pytest
 
 from memory.profile import Profile
 from tests.conversation.classroom import LAST_CALL, NOW, Call, entry, returning
-from voice_server.conversation.tutor import Briefing
+from voice_server.conversation.briefing import Briefing
 from voice_server.lesson.vocabulary import sentences
 
 EXAM = entry("TOEFL", deadline=date(2027, 3, 5))

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.tags import Tag
-from voice_server.lesson.grammar import correct_uses, find_errors
+from voice_server.lesson.grammar import analyse, find_errors
 
 CORRECTED = {
     Tag.ARTICLES: [
@@ -140,8 +140,8 @@ def test_another_language_is_not_corrected():
 
 
 def test_right_uses_are_counted_only_where_the_point_was_not_also_missed():
-    assert correct_uses("I went out. I saw a film.")[Tag.PAST_TENSE] == 2
-    assert correct_uses("I went home and cook dinner.")[Tag.PAST_TENSE] == 0
+    assert analyse("I went out. I saw a film.").correct[Tag.PAST_TENSE] == 2
+    assert analyse("I went home and cook dinner.").correct[Tag.PAST_TENSE] == 0
 
 
 WORDS = sorted({word for _, wrong, _ in CASES for word in wrong.split()} | set(CORRECT.split()))

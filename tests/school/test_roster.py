@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from tests.school.world import open_room
 from voice_server.errors import Refusal
 from voice_server.names import fold
-from voice_server.school.roster import compare, read_roster
+from voice_server.school.roster import read_roster
+from voice_server.school.roster_changes import compare
 from voice_server.store.pupils import Pupil
 
 PLAIN = "Name\nInés García\nTom O'Neill\n"

@@ -12,7 +12,7 @@ QUIET = Frame(0.0, -64)
 VOWEL = Frame(0.95, -22, 200, -5)
 HUM = Frame(0.95, -24, 200, -28)
 FLUENT = PauseHabits(turns=20, longest_pause_s=0.05)
-HESITANT = PauseHabits(turns=20, pauses_per_second=0.6, longest_pause_s=1.4)
+HESITANT = PauseHabits(turns=20, longest_pause_s=1.4)
 
 
 def count(seconds):

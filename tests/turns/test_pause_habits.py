@@ -9,10 +9,10 @@ def spoken(seconds, *pauses):
     return Turn(role="learner", text="Words.", speech=Speech(seconds=seconds, pauses=pauses))
 
 
-def test_habits_are_the_rate_of_pauses_and_the_mean_of_each_turns_longest():
+def test_habits_are_the_mean_of_each_turns_longest():
     habits = pause_habits([spoken(6, 0.4, 1.2), spoken(4)])
 
-    assert habits == PauseHabits(turns=2, pauses_per_second=0.2, longest_pause_s=0.6)
+    assert habits == PauseHabits(turns=2, longest_pause_s=0.6)
 
 
 def test_typed_turns_and_one_word_answers_show_no_habit():

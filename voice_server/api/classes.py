@@ -12,7 +12,7 @@ from memory.verification.sensitive import is_sensitive
 from voice_server import clock
 from voice_server.api.access import Staff, TheClass, ThisNode
 from voice_server.api.fields import AgeGroup, Name, Timezone
-from voice_server.conversation.safety import find_disclosure, unfit_for_minors
+from voice_server.conversation.safety import unfit_as_subject, unfit_for_minors
 from voice_server.errors import Refusal
 from voice_server.limits import Id, TopicName
 from voice_server.school.next_lesson import NextLesson, plan_next_lesson
@@ -157,7 +157,7 @@ async def assign(body: Assignment, school_class: TheClass, node: ThisNode) -> Cl
     if listed := node.tutor.topics.get(topic):
         is_unfit = not listed.suits(minor=minor)
     else:
-        is_unfit = (minor and unfit_for_minors(topic)) or bool(find_disclosure(topic, minor=minor))
+        is_unfit = unfit_as_subject(topic, minor=minor)
         if not fits(topic, VALUE_BYTES) or is_sensitive(topic):
             message = (
                 f"topic: use at most {VALUE_BYTES} bytes, and no subject that is never "

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
+from fastapi import Header
 from pydantic import AfterValidator, AwareDatetime, Field
 
 from voice_server.limits import Filled
@@ -26,4 +27,8 @@ Name = Annotated[str, Field(max_length=80), Filled]
 Timezone = Annotated[str, Field(examples=["America/Lima"]), AfterValidator(_known_zone)]
 Time = Annotated[
     AwareDatetime, Field(ge=datetime(1990, 1, 1, tzinfo=UTC), le=datetime(2200, 1, 1, tzinfo=UTC))
+]
+IdempotencyKey = Annotated[
+    str | None,
+    Header(max_length=200, description="Repeat it on a retry, and the request counts once."),
 ]

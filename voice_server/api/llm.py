@@ -9,8 +9,7 @@ from pydantic import BaseModel, Field
 from voice_server import clock, limits
 from voice_server.api.access import Caller, ThisNode, check_reach
 from voice_server.api.exchange import ReplyOut, Spoken, TurnIn, deliver, hear, marked, with_audio
-from voice_server.api.fields import Time
-from voice_server.api.sessions import IdempotencyKey
+from voice_server.api.fields import IdempotencyKey, Time
 from voice_server.errors import Refusal
 from voice_server.limits import Id, TopicName
 from voice_server.review.report.schema import Report

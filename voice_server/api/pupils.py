@@ -11,14 +11,8 @@ from voice_server.errors import NotFound
 from voice_server.limits import Id
 from voice_server.node import Node
 from voice_server.school.accounts import SignInCard
-from voice_server.school.roster import (
-    MOST_PUPILS,
-    Comparison,
-    Line,
-    compare,
-    corrected,
-    read_roster,
-)
+from voice_server.school.roster import MOST_PUPILS, Line, read_roster
+from voice_server.school.roster_changes import Comparison, compare, corrected
 from voice_server.store.pupils import Pupil
 
 router = APIRouter(prefix="/classes/{class_id}", tags=["Classes"])

@@ -2,15 +2,16 @@
 
 import hashlib
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Self
 
-from fastapi import APIRouter, Header
+from fastapi import APIRouter
 from pydantic import BaseModel, Field, model_validator
 
 from memory.transcript import Turn
 from voice_server import clock, limits
 from voice_server.api.access import Caller, TheSession, ThisNode, check_reach
 from voice_server.api.exchange import ReplyOut, Spoken, deliver, hear, with_audio
+from voice_server.api.fields import IdempotencyKey
 from voice_server.conversation.briefing import Briefing
 from voice_server.errors import Refusal
 from voice_server.limits import Id, TopicName, TurnText
@@ -18,10 +19,6 @@ from voice_server.node import Node
 from voice_server.store.sessions import Session, Status
 
 router = APIRouter(tags=["Lessons"])
-IdempotencyKey = Annotated[
-    str | None,
-    Header(max_length=200, description="Repeat it on a retry, and the request counts once."),
-]
 _KEY_NOTE = "request_key"
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from time import monotonic
 
 from voice_server import limits
@@ -10,6 +9,7 @@ from voice_server.call.turns.actions import Action, Transcribe
 from voice_server.call.turns.detection import VoiceStream
 from voice_server.call.turns.machine import TurnTaker
 from voice_server.engines.protocols import HEARING_RATE, EngineError, Recognizer
+from voice_server.waiting import within
 
 BYTES_PER_S = 2 * HEARING_RATE
 _SLICE = BYTES_PER_S // 10
@@ -67,8 +67,7 @@ class Ear:
     async def finish(self) -> None:
         """Writes down what was said just before the hang-up."""
         self.follow(self._taker.commit())
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.caught_up(), _LAST_WORDS_S)
+        await within(_LAST_WORDS_S, self.caught_up())
 
     async def caught_up(self) -> None:
         while self._pending:  # A transcript with no words can lead to a second request.

@@ -75,7 +75,7 @@ def ask_again(lesson: Lesson) -> Move:
 
 def help_out(lesson: Lesson) -> Move:
     """A hint first. If that does not help, an easier way out: the next question."""
-    before = request_in(lesson.learner_turns[-2]) if len(lesson.learner_turns) > 1 else None
+    before = _request_before(lesson)
     marks = lesson.last_tutor.notes
     if notes.EXPECTED in marks:
         return move_on(lesson).after(lesson.line("recast", better=marks[notes.EXPECTED]))
@@ -87,6 +87,11 @@ def help_out(lesson: Lesson) -> Move:
     )
 
 
+def _request_before(lesson: Lesson) -> Request | None:
+    """What the learner asked in the turn before this one."""
+    return request_in(lesson.learner_turns[-2]) if len(lesson.learner_turns) > 1 else None
+
+
 def _held_marks(lesson: Lesson) -> dict[str, str]:
     """The marks of a question that is still open."""
     marks = lesson.last_tutor.notes
@@ -95,7 +100,7 @@ def _held_marks(lesson: Lesson) -> dict[str, str]:
 
 def _say_again(lesson: Lesson) -> Move:
     last = lesson.last_tutor
-    before = request_in(lesson.learner_turns[-2]) if len(lesson.learner_turns) > 1 else None
+    before = _request_before(lesson)
     move = ask_again(lesson)
     is_short = len(words(last.text)) <= LONGEST_REPEAT
     if is_short and question_in(last) and not last.in_role and before is None:

@@ -9,14 +9,13 @@ from voice_server.conversation.prompt import Persona
 from voice_server.conversation.recall import CLOSE_ONES
 from voice_server.conversation.safety import unfit_for_minors
 from voice_server.lesson.gist import content, is_bad_news, is_complaint, opens_question
-from voice_server.lesson.lesson import Lesson
+from voice_server.lesson.lesson import RECENT_TURNS, Lesson
 from voice_server.lesson.plan import STRETCH
 from voice_server.lesson.vocabulary import WORD, base_form, sentence_level, word_level, words
 from voice_server.lesson.word_lists import wordset
 
 SENTENCE_WORDS, MORE_WORDS_PER_LEVEL = 13, 2
 RUN_ON = 32
-RECENT_TURNS = 12
 LEAKED_RUN = 7  # Words in a row from the instructions.
 
 _POINTS_BACK = wordset("it that there they them he she him her his their then those this else did")

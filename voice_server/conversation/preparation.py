@@ -14,7 +14,7 @@ from memory.text import shorten
 from memory.topics import LOOP_PREFIX, Pool, Topic, find_card
 from voice_server.conversation.briefing import Briefing, Fact
 from voice_server.conversation.opener import word_opener
-from voice_server.conversation.safety import find_disclosure, unfit_for_minors
+from voice_server.conversation.safety import unfit_as_subject
 from voice_server.conversation.speech_text import clean
 from voice_server.lesson.gist import as_yours
 from voice_server.lesson.material import Material
@@ -91,7 +91,7 @@ def _chosen(
         return topic, card
     title = _sayable(topic, VALUE_BYTES)
     is_stale_card = topic in pool or topic.startswith(LOOP_PREFIX)
-    is_unfit = (minor and unfit_for_minors(title)) or find_disclosure(title, minor=minor)
+    is_unfit = unfit_as_subject(title, minor=minor)
     return None if is_stale_card or is_unfit or not title else (None, title)
 
 

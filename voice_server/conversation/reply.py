@@ -9,8 +9,6 @@ from voice_server.lesson.lesson import heard_part
 from voice_server.lesson.moves import Floor, Line
 from voice_server.lesson.vocabulary import sentences
 
-__all__ = ["Floor", "Reply"]
-
 _NEED_EVERY_WORD = (notes.CORRECTION, notes.PLANTED, notes.BAND)
 
 

@@ -14,7 +14,7 @@ from voice_server.conversation.judge import Judge
 from voice_server.conversation.marking import mark
 from voice_server.conversation.preparation import prepare
 from voice_server.conversation.recall import recall
-from voice_server.conversation.reply import Floor, Reply
+from voice_server.conversation.reply import Reply
 from voice_server.conversation.safety import find_disclosure, safe_reply, unfit_for_minors
 from voice_server.conversation.speech_text import clauses
 from voice_server.engines.protocols import ChatModel, Message
@@ -25,8 +25,6 @@ from voice_server.lesson.moves import Line, Move
 from voice_server.lesson.requests import Ask
 from voice_server.lesson.vocabulary import words
 from voice_server.prompt_files import PromptFiles
-
-__all__ = ["Briefing", "Floor", "Reply", "Tutor"]
 
 MAX_TOKENS = 70
 TEMPERATURE = 0.5

@@ -1,7 +1,9 @@
 """The keys of `Turn.notes`. A tutor turn carries a mark only if the learner heard that part."""
 
+from memory import transcript
+
 # On the tutor's turns.
-ONBOARDING = "onboarding"  # The id of the question that was asked.
+ONBOARDING = transcript.ONBOARDING  # The id of the question that was asked.
 CORRECTION = "correction"  # The tag of the error that was taken up.
 EXPECTED = "expected"  # The better wording, when the learner was asked to find it.
 REPEAT = "repeat"  # The sentence to say back.
@@ -13,7 +15,7 @@ BAND = "band"  # The result of a rehearsal.
 TALK = "talk"  # The turn without its teaching, which a small model would start to copy.
 
 # On the learner's turns.
-REQUEST = "request"  # An `Ask`.
+REQUEST = transcript.REQUEST  # An `Ask`.
 TERM = "term"  # The word or subject that the request names.
 SLIP = "slip"  # The tag of the error most worth taking up, with:
 SAID = "said"

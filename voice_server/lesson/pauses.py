@@ -17,10 +17,8 @@ def pause_habits(turns: Iterable[Turn]) -> PauseHabits:
     telling = [speech for speech in speeches if speech.seconds >= SHORTEST_TURN_S]
     if not telling:
         return PauseHabits()
-    pauses = sum(len(speech.pauses) for speech in telling)
     longest = (max(speech.pauses, default=0) for speech in telling)
     return PauseHabits(
         turns=min(len(telling), MOST_TURNS),
-        pauses_per_second=min(pauses / sum(speech.seconds for speech in telling), 10),
         longest_pause_s=fmean(min(pause, LONGEST_COUNTED_PAUSE_S) for pause in longest),
     )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from memory import transcript
 from voice_server.lesson.vocabulary import WORD, sentences, word_level, words
 from voice_server.lesson.word_lists import wordset
 
@@ -18,7 +19,7 @@ LONGEST_TERM = 60  # Characters.
 class Ask(StrEnum):
     """In order of precedence, for a turn that holds several."""
 
-    FORGET = "forget"
+    FORGET = transcript.FORGET
     GOODBYE = "goodbye"
     LEAVE_ROLE = "leave-role"
     SUMMARY_ONLY = "summary-only"

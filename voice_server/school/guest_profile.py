@@ -12,7 +12,7 @@ from memory.entries import Entry, OpenLoop, RecentTopic, Word
 from memory.profile import Profile
 from memory.topics import Pool
 from memory.verification.sensitive import is_sensitive
-from voice_server.conversation.safety import find_disclosure, unfit_for_minors
+from voice_server.conversation.safety import unfit_as_subject
 from voice_server.errors import Refusal, name_fields
 
 _YEARS = range(1990, 2200)
@@ -46,8 +46,7 @@ def check_profile(sent: object, pool: Pool, *, minor: bool) -> Profile:
 
 
 def _is_barred(text: str, *, minor: bool) -> bool:
-    is_unfit = minor and unfit_for_minors(text)
-    return is_unfit or is_sensitive(text) or find_disclosure(text, minor=minor) is not None
+    return is_sensitive(text) or unfit_as_subject(text, minor=minor)
 
 
 def _is_sound(entry: Entry) -> bool:

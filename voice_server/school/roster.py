@@ -1,10 +1,10 @@
-"""Reads a class list from a spreadsheet's CSV, and works out what it would change."""
+"""Reads a class list from a spreadsheet's CSV."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -12,8 +12,7 @@ from bs4 import UnicodeDammit
 
 from memory.text import clean
 from voice_server.errors import Refusal
-from voice_server.names import fold, folded_words
-from voice_server.store.pupils import Pupil
+from voice_server.names import fold
 
 MOST_PUPILS = 200
 MOST_BYTES = 1 << 20
@@ -62,13 +61,13 @@ class Roster:
 
 def read_roster(data: bytes, encoding: str | None = None) -> Roster:
     if len(data) > MOST_BYTES:
-        raise _refusal([f"The file is over {MOST_BYTES >> 20} MB. Save just the class list."])
+        raise bad_roster([f"The file is over {MOST_BYTES >> 20} MB. Save just the class list."])
     decoded = UnicodeDammit(
         data, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"]
     )
     text = decoded.unicode_markup or ""
     if "\0" in text:
-        raise _refusal(["This is not a CSV file. In the spreadsheet, save it as CSV UTF-8."])
+        raise bad_roster(["This is not a CSV file. In the spreadsheet, save it as CSV UTF-8."])
     header, rows = _table(text)
     columns = _columns(header)
     lines: list[Line] = []
@@ -82,11 +81,11 @@ def read_roster(data: bytes, encoding: str | None = None) -> Roster:
             except ValueError as problem:
                 problems.append(f"Row {row}: {problem}.")
         if len(lines) + len(problems) > MOST_PUPILS:
-            raise _refusal([f"Row {row}: a class holds at most {MOST_PUPILS} pupils."])
+            raise bad_roster([f"Row {row}: a class holds at most {MOST_PUPILS} pupils."])
     if problems:
-        raise _refusal(problems)
+        raise bad_roster(problems)
     if not lines:
-        raise _refusal(["There are no pupils below the row of headings."])
+        raise bad_roster(["There are no pupils below the row of headings."])
     return Roster(decoded.original_encoding or "utf-8", lines)
 
 
@@ -99,7 +98,7 @@ def _table(text: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
         if (columns := _columns(cells)).keys() & {"name", "first"}
     ]
     if not headers:
-        raise _refusal(['Row 1: add a heading above the names: "Name", or "First name".'])
+        raise bad_roster(['Row 1: add a heading above the names: "Name", or "First name".'])
     *_, row, separator = max(headers, key=lambda header: header[:2])
     rows = islice(_rows(text, separator, strict=True), row - 1, None)
     return next(rows)[1], rows
@@ -112,7 +111,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, lis
         for row, cells in enumerate(rows, start=1):
             yield row, [clean(_INVISIBLE.sub("", cell)) for cell in cells]
     except csv.Error:
-        raise _refusal([f"Row {row + 1}: a quotation mark is unclosed or misplaced."]) from None
+        raise bad_roster([f"Row {row + 1}: a quotation mark is unclosed or misplaced."]) from None
 
 
 def _columns(header: Sequence[str]) -> dict[str, int]:
@@ -163,49 +162,7 @@ def _check_is_new(line: Line, earlier: Sequence[Line]) -> None:
             raise ValueError(f"the same ID is in row {other.row}")
 
 
-@dataclass(frozen=True)
-class Comparison:
-    new: list[Line]
-    known: dict[Line, Pupil]
-    absent: list[Pupil]  # In the class but not in the file. They are left as they are.
-
-    def changed(self) -> list[Pupil]:
-        """The known pupils whose spelling or ID the file corrects."""
-        wanted = ((pupil, corrected(pupil, line)) for line, pupil in self.known.items())
-        return [after for before, after in wanted if after != before]
-
-
-def corrected(pupil: Pupil, line: Line) -> Pupil:
-    """A name that only lacks its accents or capitals does not replace the one that has them."""
-    name = pupil.name if line.key == fold(pupil.name) else line.name
-    return replace(pupil, name=name, roster_id=line.roster_id or pupil.roster_id)
-
-
-def compare(lines: Sequence[Line], pupils: Sequence[Pupil]) -> Comparison:
-    """A pupil is known by name, or by ID and part of the name. An ID alone may be a row number."""
-    by_name = {fold(pupil.name): pupil for pupil in pupils}
-    known = {line: by_name.pop(line.key) for line in lines if line.key in by_name}
-    by_id = {pupil.roster_id: pupil for pupil in by_name.values() if pupil.roster_id}
-    problems = [
-        f"Row {line.row}: the class has a pupil with this name and another ID."
-        for line, pupil in known.items()
-        if line.roster_id and pupil.roster_id and line.roster_id != pupil.roster_id
-    ]
-    for line in lines:
-        if line not in known and (pupil := by_id.get(line.roster_id or "")):
-            known[line] = pupil
-            if set(folded_words(line.name)).isdisjoint(folded_words(pupil.name)):
-                problems.append(f"Row {line.row}: this ID belongs to another pupil of the class.")
-    new = [line for line in lines if line not in known]
-    if len(pupils) + len(new) > MOST_PUPILS:
-        problems.append(f"A class holds at most {MOST_PUPILS} pupils.")
-    if problems:
-        raise _refusal(problems)
-    listed = set(known.values())
-    return Comparison(new, known, [pupil for pupil in pupils if pupil not in listed])
-
-
-def _refusal(problems: Sequence[str]) -> Refusal:
+def bad_roster(problems: Sequence[str]) -> Refusal:
     named = list(problems[:_PROBLEMS_NAMED])
     if more := len(problems) - len(named):
         named.append(f"{more} more rows have problems.")

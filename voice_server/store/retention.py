@@ -8,13 +8,11 @@ from sqlalchemy import bindparam, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from memory.scrub import Scrubber
-from memory.transcript import Turn
+from memory.transcript import FORGET, REQUEST, Turn
 from memory.verification.sensitive import is_sensitive
 from voice_server import clock
 from voice_server.store import transcripts
 from voice_server.store.tables import classes, sessions, users
-
-_ASKS_TO_FORGET = ("request", "forget")  # A note that the lesson puts on a learner's turn.
 
 
 def _end(ended_at: datetime, days: int) -> datetime:
@@ -42,7 +40,7 @@ async def trim(connection: AsyncConnection, session_id: str, scrubber: Scrubber)
 
 def _keepable(turns: Sequence[Turn], scrubber: Scrubber) -> list[Turn]:
     # "Forget that" may mean words that never became a memory, so nothing says which they were.
-    if any(_ASKS_TO_FORGET in turn.notes.items() for turn in turns):
+    if any(turn.notes.get(REQUEST) == FORGET for turn in turns):
         return []
     kept, is_answer_to_dropped = [], False
     for turn in turns:

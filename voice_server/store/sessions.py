@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Update, bindparam, exc, insert, select, update
+from sqlalchemy import ColumnElement, Select, Update, bindparam, exc, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from memory.transcript import Turn
@@ -63,6 +63,10 @@ _OPEN_CALLS = (
     .where(sessions.c.user_id == bindparam("learner_id"), _IS_LIVE)
     .order_by(sessions.c.active_at.desc())
 )
+
+
+def _lapsed() -> Select[str]:
+    return select(sessions.c.id).where(_IS_LIVE, sessions.c.lease_until < clock.now())
 
 
 async def read_session(connection: AsyncConnection, session_id: str) -> Session:
@@ -166,14 +170,16 @@ class Sessions:
         async with self._database.write() as connection:
             await connection.execute(ending(sessions.c.id == session_id))
 
+    async def any_lapsed(self) -> bool:
+        async with self._database.read() as connection:
+            return bool(await connection.scalar(_lapsed().limit(1)))
+
     async def end_lapsed(self) -> int:
         """Ends the calls that nobody holds any more: dropped, left idle, or on a dead node."""
-        lapsed = select(sessions.c.id).where(_IS_LIVE, sessions.c.lease_until < clock.now())
-        async with self._database.read() as connection:
-            if not await connection.scalar(lapsed.limit(1)):
-                return 0
+        if not await self.any_lapsed():
+            return 0
         async with self._database.write() as connection:
-            unlocked = lapsed.with_for_update(skip_locked=True)
+            unlocked = _lapsed().with_for_update(skip_locked=True)
             return (await connection.execute(ending(sessions.c.id.in_(unlocked)))).rowcount
 
     async def submit(

@@ -5,12 +5,12 @@ from contextlib import suppress
 from itertools import count
 from time import monotonic
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from voice_server import clock
 from voice_server.errors import StoreUnavailable
 from voice_server.store.stores import Stores
-from voice_server.store.tables import alerts, guesses, reads, sessions, tokens
+from voice_server.store.tables import alerts, guesses, reads, tokens
 from voice_server.waiting import within
 
 _TICK_S = 1.0
@@ -44,7 +44,7 @@ async def _do_chores(stores: Stores) -> None:
             await stores.budget.sync()
             # After an outage, which a node that has just started cannot know of, every lease has
             # lapsed. Their holders get time to renew them, and dropped callers to resume.
-            if monotonic() > in_touch_until and await _any_lapsed(stores):
+            if monotonic() > in_touch_until and await stores.sessions.any_lapsed():
                 await asyncio.sleep(_TIME_TO_RENEW_S)
             in_touch_until = monotonic() + _OUT_OF_TOUCH_S
             if await stores.sessions.end_lapsed():
@@ -54,11 +54,3 @@ async def _do_chores(stores: Stores) -> None:
         except StoreUnavailable:
             in_touch_until = 0.0
         await asyncio.sleep(_TICK_S)
-
-
-async def _any_lapsed(stores: Stores) -> bool:
-    lapsed = select(sessions.c.id).where(
-        sessions.c.status == "live", sessions.c.lease_until < clock.now()
-    )
-    async with stores.database.read() as connection:
-        return bool(await connection.scalar(lapsed.limit(1)))

@@ -86,12 +86,16 @@ def local_checkpoint(folder, **options):
     return str(folder)
 
 
+def is_converted(model, model_dir):
+    return files.converted_folder(model, "chat", model_dir).is_dir()
+
+
 def is_whole(file):
     return np.array_equal(gguf.GGUFReader(file).tensors[0].data, NORM)
 
 
 def test_two_starts_at_once_download_once_and_a_warm_start_asks_nothing(hub, tmp_path):
-    assert not catalog.is_prepared("llm", MODEL, tmp_path)
+    assert not is_converted(MODEL, tmp_path)
 
     with ThreadPoolExecutor() as threads:
         first, second = threads.map(catalog.chat_file, [MODEL] * 2, [tmp_path] * 2)
@@ -101,7 +105,7 @@ def test_two_starts_at_once_download_once_and_a_warm_start_asks_nothing(hub, tmp
     assert sum(r.startswith("GET") and r.endswith(".safetensors") for r in hub.requests) == 1
     assert not list(tmp_path.rglob("*.safetensors"))
     hub.requests.clear()
-    assert catalog.is_prepared("llm", MODEL, tmp_path)
+    assert is_converted(MODEL, tmp_path)
     assert catalog.chat_file(MODEL, tmp_path) == first
     assert hub.requests == []
 
@@ -115,7 +119,7 @@ def test_a_start_that_was_killed_in_a_download_is_finished_by_the_next(hub, tmp_
     hub.stalls = False
 
     assert reached_download
-    assert not catalog.is_prepared("llm", MODEL, tmp_path)
+    assert not is_converted(MODEL, tmp_path)
     assert is_whole(catalog.chat_file(MODEL, tmp_path))
     assert not [*tmp_path.rglob("*.partial"), *tmp_path.rglob("*.incomplete")]
 
@@ -149,7 +153,7 @@ def test_a_full_disk_is_named_and_leaves_no_model(hub, tmp_path, monkeypatch):
 
     with pytest.raises(EngineError, match=r"disk is full.*TUTOR_MODEL_DIR"):
         files.fetch(MODEL, ["config.json"], tmp_path)
-    assert not files.is_fetched(MODEL, ["config.json"], tmp_path)
+    assert not files.download_folder(MODEL, ["config.json"], tmp_path).exists()
 
 
 @pytest.mark.parametrize("prepare", [catalog.chat_file, catalog.recognizer_folder])
@@ -164,9 +168,9 @@ def test_a_local_checkpoint_is_converted_again_only_when_it_changes(tmp_path):
     folder, models = local_checkpoint(tmp_path / "mine"), tmp_path / "models"
 
     assert is_whole(catalog.chat_file(folder, models))
-    assert catalog.is_prepared("llm", folder, models)
+    assert is_converted(folder, models)
     os.utime(tmp_path / "mine/model.safetensors", (0, 0))
-    assert not catalog.is_prepared("llm", folder, models)
+    assert not is_converted(folder, models)
 
 
 @pytest.mark.parametrize(
@@ -179,7 +183,7 @@ def test_a_ready_file_is_used_where_it_lies(tmp_path, find, name):
     assert find(str(file), tmp_path / "models") == find(str(tmp_path), tmp_path / "models") == file
 
 
-def test_asking_what_is_prepared_loads_no_runtime():
+def test_finding_a_models_files_loads_no_runtime():
     check = (
         f"import sys, {catalog.__name__}; "
         "sys.exit(bool({'ctranslate2', 'xllamacpp', 'onnxruntime'} & set(sys.modules)))"

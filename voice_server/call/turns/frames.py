@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-RATE = 16_000
+from voice_server.engines.protocols import HEARING_RATE
+
+RATE = HEARING_RATE
 FRAME = 512  # 32 ms, Silero's window.
 SILENT_DB = -90.0
 

@@ -74,3 +74,8 @@ def safe_reply(disclosure: Disclosure, *, minor: bool) -> str:
 def unfit_for_minors(tutor_text: str) -> bool:
     """Whether a child should not hear this. Pass the reply so far: a phrase may span pieces."""
     return _UNFIT.find(tutor_text) is not None
+
+
+def unfit_as_subject(text: str, *, minor: bool) -> bool:
+    """Whether the tutor must not bring this up, as a topic or as a memory."""
+    return (minor and unfit_for_minors(text)) or find_disclosure(text, minor=minor) is not None

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import Literal
 
 from voice_server.engines.embedded import files
 from voice_server.engines.protocols import EngineError
@@ -41,23 +40,6 @@ def voice_file(model: str | None, model_dir: Path) -> Path:
     return _single_file(path, model_dir)
 
 
-def is_prepared(
-    stage: Literal["stt", "llm", "tts", "review"], model: str | None, model_dir: Path
-) -> bool:
-    """Whether a stage can start with no download and no conversion."""
-    if stage == "tts":
-        return _has_single_file(_voice_path(model or DEFAULT_VOICE), model_dir)
-    if stage == "stt":
-        model, converter, weights = model or DEFAULT_RECOGNIZER, "whisper", "model.bin"
-    else:
-        model, converter, weights = model or DEFAULT_CHAT, "chat", "*.gguf"
-    return (
-        _folder_with(model, weights) is not None
-        or files.converted_folder(model, converter, model_dir).is_dir()
-        or (model.endswith(".gguf") and _has_single_file(model, model_dir))
-    )
-
-
 def _folder_with(model: str, pattern: str) -> Path | None:
     folder = Path(model).expanduser()
     return folder if any(folder.glob(pattern)) else None
@@ -76,24 +58,11 @@ def _single_file(model: str, model_dir: Path) -> Path:
     """A local file, or `owner/repository/path` on the hub."""
     if (local := Path(model).expanduser()).is_file():
         return local
-    if not (source := _hub_file(model)):
+    parts = re.fullmatch(r"(\w[\w.-]*/[\w.-]+)/(.+)", model)
+    if not parts or Path(parts[1]).is_dir():
         raise EngineError(
             f"There is no file {model}. Give a local file, or owner/repository/file on the hub.",
             retryable=False,
         )
-    repository, names = source
-    return files.fetch(repository, names, model_dir) / names[0]
-
-
-def _has_single_file(model: str, model_dir: Path) -> bool:
-    source = _hub_file(model)
-    return Path(model).expanduser().is_file() or bool(
-        source and files.is_fetched(*source, model_dir)
-    )
-
-
-def _hub_file(model: str) -> tuple[str, list[str]] | None:
-    parts = re.fullmatch(r"(\w[\w.-]*/[\w.-]+)/(.+)", model)
-    if not parts or Path(parts[1]).is_dir():
-        return None
-    return parts[1], [parts[2], f"{parts[2]}.json"]
+    repository, name = parts.groups()
+    return files.fetch(repository, [name, f"{name}.json"], model_dir) / name

@@ -40,15 +40,8 @@ def fetch(model: str, patterns: Sequence[str], model_dir: Path) -> Path:
     """
     if (folder := Path(model).expanduser()).is_dir():
         return folder
-    target = _download_folder(model, patterns, model_dir)
+    target = download_folder(model, patterns, model_dir)
     return _build_once(target, lambda workshop: _download(model, patterns, workshop))
-
-
-def is_fetched(model: str, patterns: Sequence[str], model_dir: Path) -> bool:
-    """Whether `fetch` would return without a download."""
-    return (
-        Path(model).expanduser().is_dir() or _download_folder(model, patterns, model_dir).is_dir()
-    )
 
 
 def convert(model: str, converter: str, model_dir: Path) -> Path:
@@ -65,7 +58,7 @@ def convert(model: str, converter: str, model_dir: Path) -> Path:
         return output
 
     target = _build_once(converted_folder(model, converter, model_dir), build)
-    shutil.rmtree(_download_folder(model, CHECKPOINT_FILES, model_dir), ignore_errors=True)
+    shutil.rmtree(download_folder(model, CHECKPOINT_FILES, model_dir), ignore_errors=True)
     return target
 
 
@@ -78,7 +71,7 @@ def converted_folder(model: str, converter: str, model_dir: Path) -> Path:
     return model_dir / converter / _folder_name(folder.resolve().name, versions)
 
 
-def _download_folder(model: str, patterns: Sequence[str], model_dir: Path) -> Path:
+def download_folder(model: str, patterns: Sequence[str], model_dir: Path) -> Path:
     return model_dir / "downloads" / _folder_name(model, patterns)
 
 

@@ -88,11 +88,6 @@ def find_errors(text: str, *, asked: str = "") -> list[GrammarError]:
     return analyse(text, asked=asked).errors
 
 
-def correct_uses(text: str, *, asked: str = "") -> Counter[Tag]:
-    """How often each point was used rightly, in sentences with no error of that kind."""
-    return analyse(text, asked=asked).correct
-
-
 def _is_english(tokens: list[Token]) -> bool:
     """Names say nothing either way, and one unknown word may be a slip."""
     common = [token.word for token in tokens if token.word[0].isalpha() and not token.capital]

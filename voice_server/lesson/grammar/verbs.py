@@ -6,7 +6,7 @@ from memory.tags import Tag
 from voice_server.lesson import inflection
 from voice_server.lesson.grammar import lexicon
 from voice_server.lesson.grammar.sentence import Clause, Finding, Fix, Sentence
-from voice_server.lesson.vocabulary import ADJECTIVE, NOUN
+from voice_server.lesson.vocabulary import ADJECTIVE, NOUN, VERB
 from voice_server.lesson.word_lists import wordset
 
 _TAKES_TO = wordset("want need decide hope plan promise refuse agree")
@@ -53,7 +53,7 @@ def _after_helper(sentence: Sentence, at: int) -> Iterator[Finding]:
             at - 4, at, ("what", "all", "everything", "best", "as", "whatever")
         ):
             yield Fix(Tag.VERB_FORMS, verb, verb + 1, "", verb - at, 1)
-    elif word == base or (lexicon.listed_as(word, "v") and word not in ("saw", "found", "fell")):
+    elif word == base or (lexicon.listed_as(word, VERB) and word not in ("saw", "found", "fell")):
         yield Tag.VERB_FORMS
     elif (
         base not in (None, "be", "bear")
@@ -104,7 +104,7 @@ def _after_preposition(sentence: Sentence, at: int) -> Iterator[Finding]:
 
 def _after_verb(sentence: Sentence, at: int) -> Iterator[Finding]:
     first, word = lexicon.verb_base(sentence.word(at)), sentence.word(at + 1)
-    if not lexicon.listed_as(word, "v") or lexicon.verb_base(word) != word:
+    if not lexicon.listed_as(word, VERB) or lexicon.verb_base(word) != word:
         return
     only_verb = not lexicon.listed_as(word, NOUN) and not lexicon.listed_as(word, ADJECTIVE)
     has_object = sentence.pos(at + 2) in ("DET", "POSS") or word in ("go", "play", "watch")
