@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bench.nict import read_lines
 from memory.observations import PauseHabits
-from tests.turns.sounds import pcm
+from tests.call.turns.sounds import pcm
 from voice_server.call.turns.actions import Action, Discard, EndTurn, Interrupt, Prepare, Transcribe
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.ending import Patience

@@ -17,7 +17,7 @@ from scipy.signal import fftconvolve
 
 from bench.turn_calls import Utterance, noise, read_speakers
 from memory.observations import PauseHabits
-from tests.turns import sounds
+from tests.call.turns import sounds
 from voice_server.call.turns.actions import Interrupt, Transcribe
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.frames import FRAME, RATE, samples

@@ -2,8 +2,9 @@ import pytest
 
 from memory.tags import Tag
 from memory.transcript import Speech, Turn
-from tests.learner_model import calls
+from tests.memory import calls
 from tests.speakers import ADVANCED, BASIC, INTERMEDIATE
+from voice_server.lesson import notes
 from voice_server.review.report.assessment import assess
 from voice_server.review.report.progress import progress_point
 from voice_server.review.report.schema import Report
@@ -152,6 +153,23 @@ def test_the_profile_ranks_weaknesses_as_the_report_does_and_not_by_count():
     assert [error.tag for error in report.errors[:2]] == [Tag.AGREEMENT, Tag.ARTICLES]
     assert report.weaknesses[:2] == (Tag.ARTICLES, Tag.AGREEMENT)
     assert tuple(weak.value for weak in profile.weaknesses[:2]) == report.weaknesses[:2]
+
+
+def test_pronunciation_rests_on_scored_first_tries_at_a_repeated_sentence():
+    sentence = "Three thin cats."
+
+    def drill(*scores, text=sentence, **marks):
+        asked = tutor(sentence, notes={notes.REPEAT: sentence, **marks})
+        return [asked, learner(text, speech=Speech(seconds=2, word_scores=scores))]
+
+    def mark(turns):
+        return assess(turns)[0].pronunciation
+
+    unclear = drill(0.2, 0.3, 0.9)
+    assert 0 < mark(unclear) < mark(drill(0.99, 0.99, 0.99)) < 1
+    assert mark([*unclear, *drill(0.99, 0.99, 0.99, retry="yes")]) == mark(unclear)
+    assert mark(drill()) is None
+    assert mark(drill(0.1, 0.1, 0.1, text="Say it again, please.")) is None
 
 
 def test_strengths_come_from_counts():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import aiohttp
 import numpy as np
 
-from tests.turns import sounds
+from tests.call.turns import sounds
 from voice_server.cli.serve import Server, bind
 from voice_server.client import Client
 from voice_server.engines.build import Embedded

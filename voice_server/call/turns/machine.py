@@ -120,33 +120,28 @@ class TurnTaker:
         self._set_tutor(Tutor.THINKING)
         return actions
 
-    def allow(self, think_s: float, speak_s: float) -> list[Action]:
+    def allow(self, think_s: float, speak_s: float) -> None:
         """The next turn is a long answer, with time to think first and a limit on its length."""
         self._long_form = LongForm(samples(think_s), samples(speak_s))
-        return []
 
-    def tutor_started(self) -> list[Action]:
+    def tutor_started(self) -> None:
         self._set_tutor(Tutor.SPEAKING)
-        return []
 
-    def tutor_said(self, text: str) -> list[Action]:
+    def tutor_said(self, text: str) -> None:
         self._tutor_text = f"{self._tutor_text} {text}"[-TUTOR_TEXT_KEPT:]
-        return []
 
-    def tutor_audio(self, pcm: bytes, sample_rate: int) -> list[Action]:
+    def tutor_audio(self, pcm: bytes, sample_rate: int) -> None:
         """The tutor's 16-bit audio as it is sent. It plays after whatever was sent before."""
         self._echo.play(pcm, sample_rate)
-        return []
 
-    def tutor_finished(self) -> list[Action]:
+    def tutor_finished(self) -> None:
         """Playback is over, or the reply failed. Harmless after an `Interrupt`."""
         if self._tutor is Tutor.LISTENING:
-            return []
+            return
         self._set_tutor(Tutor.LISTENING)
         self._forget_answered()
         self._echo.flush()  # The microphone's clock may have stood still while the tutor spoke.
         self._holding_floor = False
-        return []
 
     def _set_tutor(self, state: Tutor) -> None:
         self._tutor, self._tutor_since, self._idle_since = state, self.now, self.now

@@ -12,6 +12,7 @@ from voice_server.review.report import criteria
 from voice_server.review.report.errors import choose_corrections, tally
 from voice_server.review.report.exchanges import Exchange, exchanges
 from voice_server.review.report.listening import listening
+from voice_server.review.report.pronunciation import pronunciation
 from voice_server.review.report.schema import (
     Correction,
     ErrorCount,
@@ -49,6 +50,7 @@ def assess(
         fluency=criteria.fluency(own),
         interaction=criteria.interaction(own, heard, overall),
         coherence=criteria.coherence(own, overall),
+        pronunciation=pronunciation(paired),
         errors=tuple(
             ErrorCount(tag=tag, count=count, per_100_words=counted.per_100_words(count))
             for tag, count in counted.errors.most_common()

@@ -69,6 +69,7 @@ class Report(Frozen):
     fluency: Criterion = Criterion()
     interaction: Criterion = Criterion()
     coherence: Criterion = Criterion()
+    pronunciation: float | None = None  # Of repeated sentences, from 0 to 1. It is a hint.
     errors: tuple[ErrorCount, ...] = ()  # The commonest first.
     corrections: tuple[Correction, ...] = ()
     weaknesses: tuple[Tag, ...] = ()  # This call's top three, allowing for errors that we miss.

@@ -1,6 +1,7 @@
 // Addresses such as "#/report/ID", and the frame around the screens.
 import { fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
+import { closeDialogs, wordmark } from "../shared/widgets.js";
 
 const TABS = [
   ["", "Home", "home"],
@@ -23,7 +24,7 @@ export function show(screen, id) {
   const isFirst = !current;
   current?.abort();
   current = new AbortController();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   const root = fill(document.getElementById("app"), screen({ id, left: current.signal }));
   const heading = root.querySelector("h1");
   document.title = heading.dataset.title ?? heading.textContent;
@@ -32,15 +33,12 @@ export function show(screen, id) {
   scrollTo(0, 0);
 }
 
-export const brand = () =>
-  h("p.wordmark.row", h("img", { src: "/static/shared/logo.svg", alt: "" }), "Voice Tutor");
-
 export function framed(tab, ...content) {
   const link = ([path, label, glyph]) =>
     h("a", { href: `#/${path}`, "aria-current": path === tab ? "page" : null }, icon(glyph), label);
   return h(
     "div.frame",
-    h("nav", { "aria-label": "Main" }, brand(), TABS.map(link)),
+    h("nav", { "aria-label": "Main" }, wordmark(), TABS.map(link)),
     h("main.stack.loose", content),
   );
 }

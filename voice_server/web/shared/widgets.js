@@ -85,6 +85,13 @@ export function ask(title, { body, confirm = "Save", cancel = "Cancel", danger, 
   );
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+export const wordmark = () =>
+  h("p.wordmark.row", h("img", { src: "/static/shared/logo.svg", alt: "" }), "Voice Tutor");
+
 export const section = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
 export const empty = (glyph, title, text, ...actions) =>

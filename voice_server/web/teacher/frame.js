@@ -1,7 +1,7 @@
 // The bar above every screen, and the pieces that several screens share.
 import { fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { ask, button, field, toast } from "../shared/widgets.js";
+import { ask, button, field, toast, wordmark } from "../shared/widgets.js";
 import { capital, count, day, tagName } from "../shared/words.js";
 import { api, forgetToken, get, isAdmin, keepToken, staff } from "./staff.js";
 
@@ -26,9 +26,6 @@ function showAlertCount() {
   const open = staff.me.open_alerts;
   return fill(alertCount, open > 0 && [open, h("span.unseen", " open")]);
 }
-
-export const wordmark = () =>
-  h("p.wordmark.row", h("img", { src: "/static/shared/logo.svg", alt: "" }), "Voice Tutor");
 
 export function framed(screen, content) {
   const here = ["alerts", "learners", "teachers"].includes(screen) ? screen : "";

@@ -1,6 +1,6 @@
 // Chooses the screen for an address such as "#/class/ID/pupils".
 import { fill, h } from "../shared/dom.js";
-import { failed, skeleton } from "../shared/widgets.js";
+import { closeDialogs, failed, skeleton } from "../shared/widgets.js";
 import { alertsScreen } from "./alerts.js";
 import { classScreen, classesScreen } from "./classes.js";
 import { framed, refreshAlertCount } from "./frame.js";
@@ -29,7 +29,7 @@ async function show() {
     keepToken(linked);
     history.replaceState(null, "", location.pathname);
   }
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   if (!token()) return present(signInScreen(show));
   const [name, ...parts] = location.hash.slice(2).split("/");
   const frame = (content) => (staff.me ? framed(name, content) : h("main.gate", content));
@@ -61,7 +61,7 @@ addEventListener("hashchange", show);
 addEventListener("signedout", () => {
   forgetToken();
   latest += 1;
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   present(signInScreen(show, "That sign-in is no longer valid. Please sign in again."));
 });
 setInterval(() => staff.me && refreshAlertCount().catch(() => {}), ALERTS_EVERY_MS);

@@ -1,8 +1,8 @@
 // Running a class: who is in it, their guardians' consent, and their sign-in cards.
 import { fill, h } from "../shared/dom.js";
-import { ask, button, section, toast } from "../shared/widgets.js";
+import { ask, button, section, toast, wordmark } from "../shared/widgets.js";
 import { count } from "../shared/words.js";
-import { pupilLink, refresh, wordmark } from "./frame.js";
+import { pupilLink, refresh } from "./frame.js";
 import { rosterPicker } from "./roster.js";
 import { api, get } from "./staff.js";
 

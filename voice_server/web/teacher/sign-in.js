@@ -1,7 +1,6 @@
 import { request } from "../shared/api.js";
 import { h } from "../shared/dom.js";
-import { button, field, form } from "../shared/widgets.js";
-import { wordmark } from "./frame.js";
+import { button, field, form, wordmark } from "../shared/widgets.js";
 import { keepToken } from "./staff.js";
 
 export function signInScreen(onward, notice) {

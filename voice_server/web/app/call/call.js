@@ -6,7 +6,7 @@ import { Player } from "./player.js";
 
 const TICK_MS = 100;
 const LAST_SYLLABLE_MS = 200; // People let go of the button a little early.
-const NO_WORDS_MS = 5000; // The server does not answer a push-to-talk turn that held no speech.
+const NO_WORDS_MS = 5000; // A push-to-talk turn that held no speech gets no reply.
 
 export class Call {
   /** asking, dialling, queued, reconnecting, listening, thinking, speaking or over. */

@@ -8,7 +8,7 @@ from memory.observations import PauseHabits, TagCount, WordCard
 from memory.profile import Profile
 from memory.slice import render_slice
 from memory.tags import Tag
-from tests.learner_model.calls import add, after, call, change, day, id_of, reviewed, values
+from tests.memory.calls import add, after, call, change, day, id_of, reviewed, values
 
 BRUNO, ROCKY, MAX = (f"a dog named {name}" for name in ("Bruno", "Rocky", "Max"))
 

@@ -9,7 +9,7 @@ from memory.receipt import Receipt
 from memory.scrub import Scrubber
 from memory.tags import Tag
 from memory.undo import undo
-from tests.learner_model.calls import SECRET, add, after, call, change, day, id_of, reviewed, values
+from tests.memory.calls import SECRET, add, after, call, change, day, id_of, reviewed, values
 
 BRUNO, ROCKY, MAX = (f"a dog named {name}" for name in ("Bruno", "Rocky", "Max"))
 FIRST = call(

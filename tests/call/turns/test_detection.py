@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from memory.observations import PauseHabits
-from tests.turns import sounds
+from tests.call.turns import sounds
 from voice_server.call.turns.actions import Interrupt, Transcribe
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.frames import FRAME, RATE, samples

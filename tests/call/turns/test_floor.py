@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.turns.script import HUM, QUIET, VOWEL, Script, count
+from tests.call.turns.script import HUM, QUIET, VOWEL, Script, count
 from voice_server.call.turns.actions import Discard, EndTurn, Goodbye, Interrupt, Nudge, Prepare
 from voice_server.call.turns.frames import Frame
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.turns.script import FLUENT, HESITANT, Script
+from tests.call.turns.script import FLUENT, HESITANT, Script
 from voice_server.call.turns.actions import Discard, EndTurn, Interrupt, Prepare, Transcribe
 from voice_server.call.turns.frames import RATE
 from voice_server.call.turns.reading import reader

@@ -3,7 +3,7 @@
 import numpy as np
 
 from memory.observations import PauseHabits
-from tests.turns import sounds
+from tests.call.turns import sounds
 from voice_server.call.turns.actions import Transcribe
 from voice_server.call.turns.frames import FRAME, RATE, Frame, samples
 from voice_server.call.turns.machine import TurnTaker

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from memory.observations import PauseHabits
-from tests.turns import sounds
-from tests.turns.script import HUM, QUIET, VOWEL, Script, count
+from tests.call.turns import sounds
+from tests.call.turns.script import HUM, QUIET, VOWEL, Script, count
 from voice_server.call.turns import words
 from voice_server.call.turns.actions import Discard, EndTurn, Interrupt, Prepare, Transcribe
 from voice_server.call.turns.frames import RATE, Frame
@@ -71,19 +71,21 @@ class AnyCall(RuleBasedStateMachine):
 
     @rule(event=st.sampled_from(["commit", "typed", "tutor_started", "tutor_finished"]))
     def event(self, event):
-        self.check(getattr(self.taker, event)())
+        self.check(getattr(self.taker, event)() or [])
         if event != "commit":
             self.tutor_has_floor = event != "tutor_finished"
 
     @rule(seconds=st.floats(0.01, 1))
     def tutor_audio(self, seconds):
-        self.check(self.taker.tutor_audio(sounds.pcm(sounds.voiced(seconds, 150)), RATE))
+        self.taker.tutor_audio(sounds.pcm(sounds.voiced(seconds, 150)), RATE)
+        self.check([])
 
     @rule(push_to_talk=st.booleans(), more_time=st.booleans(), long_form=st.booleans())
     def change_mode(self, push_to_talk, more_time, long_form):
         self.taker.push_to_talk, self.taker.more_time = push_to_talk, more_time
         if long_form:
-            self.check(self.taker.allow(1, 3))
+            self.taker.allow(1, 3)
+            self.check([])
 
 
 TestAnyCall = AnyCall.TestCase

@@ -14,7 +14,7 @@ from memory.slice import render_slice
 from memory.tags import Tag
 from memory.topics import BadTopics, find_card, parse_topics, practised
 from memory.transcript import Turn
-from tests.learner_model.calls import add, after, call, change, day
+from tests.memory.calls import add, after, call, change, day
 from voice_server.prompt_files import PromptFiles
 
 POOL = parse_topics(PromptFiles().read_all("topics"))

@@ -13,7 +13,7 @@ from memory.profile import Profile
 from memory.slice import render_slice
 from memory.tags import Tag
 from memory.undo import undo
-from tests.learner_model.calls import SECRET, after, call, day, reviewed
+from tests.memory.calls import SECRET, after, call, day, reviewed
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 FACTS = {

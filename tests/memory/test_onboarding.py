@@ -11,7 +11,7 @@ from memory.onboarding import (
 )
 from memory.profile import Profile
 from memory.transcript import Turn
-from tests.learner_model.calls import SECRET, add, after, call, day, values
+from tests.memory.calls import SECRET, add, after, call, day, values
 
 GOAL, LEVEL, REGISTER = questions(minor=False)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from memory.dates import find_expression, resolve_deadline
 from memory.diff import Diff
 from memory.opener import opener_lines
-from tests.learner_model.calls import add, after
+from tests.memory.calls import add, after
 
 WEDNESDAY = datetime(2027, 1, 6, 10, tzinfo=UTC)
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
