@@ -1,6 +1,6 @@
 """Measures the keyless review, and verification under a truthful and a lying model.
 
-    python bench/facts.py DATA [--split held-out] [--show]
+    python -m bench.facts DATA [--split held-out] [--show]
 
 DATA holds nict-jle/ and personachat/. A call is one side of a PersonaChat dialogue, or the opening
 chat and the role play of a NICT JLE interview, with no turn marked as acted.

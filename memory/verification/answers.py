@@ -9,7 +9,8 @@ from memory.verification.stance import ADVERB
 from memory.verification.text import cue, pattern
 
 _YES = pattern(r"""
-    (?:oh (?:, )?)?(?:yes|yeah|yep|yup|sure|of course|absolutely|definitely|i do$|very much)\b""")
+    (?:oh (?:, )?)?(?:yes|yeah|yep|yup|sure|of course|absolutely|definitely
+      |i do(?= [.!]|$)|very much)\b""")
 _NO = pattern(r"(?:oh (?:, )?)?(?:no|nope|nah|not really|not any more|not now)\b")
 _ECHO = pattern(r"""
     (?:i (?:really )?(?:do|am|have|did)(?: not)?|(?:it|he|she) is|very much|a lot|so much|really
@@ -100,6 +101,9 @@ _STALLING = pattern(r"nothing (?:fancy|special|much)|let me (?:see|think)|let us
 _NOT_ABOUT_A_FACT = cue(r"""
     or|hobbies|free time|think|know|mean|want|remember|sure|ready
     |like to (hear|know|try|talk|continue|start)""")
+_I_DO_BUT = pattern(r"i do(?= (?:, )?but )")
+_AGREES = pattern(r"(?:so do i|me too)(?=$| ,| but)")
+_TUTOR_LIKES = pattern(r"i (?:really )?(?:like|love|enjoy) (?P<what>[\w' -]{1,30}?)(?: [.!])?$")
 _HAS_ONE = pattern(r"do you have an? \w+ \?$")
 _YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
 _LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
@@ -110,6 +114,10 @@ def restate(question: str, answer: str) -> str:
     body = without_openers(answer.rstrip(" .!"))
     if _ECHO.fullmatch(body) or _NO.fullmatch(body):
         return _confirmation(question, answer) or answer
+    if (agreed := _AGREES.match(body)) and (liked := _TUTOR_LIKES.match(question)):
+        return f"i like {liked['what']} {body[agreed.end() :]}".strip()
+    if (echo := _I_DO_BUT.match(body)) and (confirmed := _confirmation(question, "yes")):
+        return f"{confirmed} {body[echo.end() :].strip()}"
     if _YES.match(answer) and _HAS_ONE.search(question) and _LEADING_PRONOUN.match(body):
         return f"{_confirmation(question, answer) or ''} , {body}"  # "Yes, her name is Mimi."
     fragment = _IT_IS.sub("", body, count=1) if _IT_IS.match(body) else body
@@ -144,6 +152,9 @@ def leads_up_to_an_answer(sentence: str) -> bool:
 
 
 def _confirmation(question: str, answer: str) -> str | None:
+    question = pattern(r"^(?:(?:so|but|and|oh|,) )*you(?= (?:like|love|enjoy|play) )").sub(
+        "do you", question.replace(" huh ?", " ?")
+    )
     asked = _YES_OR_NO.search(
         pattern(r"\byou (are|have)\b(?<!do you have)").sub(r"\1 you", question)
     )

@@ -107,12 +107,17 @@ class _Tracker:
             own = next((mention for mention in found if mention.tie), None)
             text = clause.text.partition(own.phrase)[0] if own else clause.text
             self._learn(referred, clause, text, _later_names(referred, clause))
+        subject = None
         for mention in found:
             self._has_met_anyone = True
             if mention.tie:
                 self._hear_mention(clause, mention, is_only=len(found) == 1)
             elif not referred and not (found[0].tie and found[0].opens_clause):
                 self._focus = None
+            if mention is found[0] and mention.tie and mention.opens_clause:
+                subject = self._focus
+        if subject and "'" in found[-1].phrase:  # "My mother lives near my aunt's house. She ..."
+            self._focus = subject
 
     def _follow_the_tutor(self, clause: Clause) -> None:
         if named := self._named_in(clause.prompt):

@@ -42,7 +42,7 @@ _LINK = r"but|because|although|though|however|whereas|while|when|whenever|if|unl
 _STARTS_CLAUSE = pattern(rf"""
     (?:{_LINK}|i|he|she|we|they|so(?= (?:,|i|my|we|it|now)\b)|cause|;)(?![^ ])
     |(?:it|you|there|that|this) {ADVERB}(?:{_VERB})\b|(?:his|her|their|its) names?\b
-    |, my (?:favourite \w+|hobby|job|major)(?: to do)? is\b|let (?:me|us)\b
+    |, my (?:favourite \w+|hobby|job|major)(?: to do)? is\b|let (?:me|us)\b|mine is\b
     |(?:do|are|did|can|have) you\b|(?:how|what) about\b
     |you (?:just |really )?(?:made|make|should|must|sound)\b""")
 _NOUN = r"(?!(?:and|i|he|she|we|they|it|who|which|that|to|but|because|at|in|for|also|now)\b)[\w'-]+"
@@ -89,7 +89,7 @@ TAG_QUESTION = pattern(r"""
 _REPORTER = pattern(r"""
     my (?:\w+ ){1,3}(?:says?|said|tells?|told|thinks|asked|asks)(?: (?:to )?me)?
       (?: that| so| \w+day)?$""")
-_TURNS_AROUND = cue(r"but|now|however")
+_TURNS_AROUND = cue(r"but|now|however|(, )?mine is")
 _LOOKAHEAD = 9  # Tokens that a boundary pattern may need.
 
 

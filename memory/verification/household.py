@@ -26,6 +26,8 @@ STATUS = pattern(rf"""
 def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
     """Who the value is true of. Empty unless every part of it is true of someone."""
     text = tidy(value).replace(" , one named ", " named ")
+    if pattern(r"(?:is )?(?:an |the )?only child").match(text):
+        return []  # That is the learner's own status.
     present = [being for being in beings if being.clauses and not being.is_gone]
     said = " ".join(clause.sentence for being in present for clause in being.clauses)
     if (own_role := _PARENT_OF.match(text)) and follows(own_role["role"], f"{said} parent"):

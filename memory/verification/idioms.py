@@ -25,6 +25,7 @@ _LIKING = (
     (r"is the (only |one )?\w+ (that )?i (follow|play|watch|listen to)", "is my favourite"),
     (r"i have (a|the) (hobby|passion) (of|to)", "my hobby is"),
     (r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time", "in my free time"),
+    (rf"if (?!.*\bwould\b)[^,]{{1,40}} ,(?= i {ADVERB}(like|love|enjoy) \w+ing)", ","),
     (r"when i am (free|bored|not working)", "in my free time"),
 )
 _PLANS = (
@@ -44,10 +45,13 @@ _HOUSEHOLD = (
 _WORK = (
     (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
     (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
-    (r"(am in|(was|have been|got) transferred to)(?= (\w+ ){1,3}(department|division))", "work in"),
+    (
+        r"(am (now )?in|(was|have been|got) transferred to)(?= (\w+ ){1,3}(department|division))",
+        "work in",
+    ),
     (r"(they pay me|i (get|am) paid) to", "for a living , i"),
     (r"freelance(?= as)", "work freelance"),
-    (r"my career is( based)? in", "i work in"),
+    (r"my (career|work) is( based)? in", "i work in"),
     (r"i have an? (career|job) in", "i work in"),
     (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
     (

@@ -43,6 +43,7 @@ OTHER_PEOPLE = word_set("""
     relative""")
 _IRREGULAR_PLURALS = {
     "children": "child",
+    "childrens": "child",
     "grandchildren": "grandchild",
     "mice": "mouse",
     "geese": "goose",

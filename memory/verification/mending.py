@@ -11,7 +11,7 @@ _BASE_VERB = r"""
     |work|make|find|have|buy|visit|communicate|practi[sc]e"""
 _REQUEST = r"""
     (?:order|book|reserve|know|ask|return|exchange|change|check|pay|cancel|become|introduce
-      |(?:buy|have|get|be) (?:an?|this|that))\b"""
+      |(?:buy|have|get) (?:an?|this|that))\b"""
 _THING = r"job|work|hobby|hobbies|major|dream|goal|favourite(?: \w+)?"
 _NEEDS_AM = rf"""
     \w{{2,}}(?<!br)(?<!sw)ing|an?|student|interested|in (?:\w+ )?(?:school|college|university|grade)

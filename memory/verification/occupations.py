@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memory.verification.clauses import Clause
 from memory.verification.doings import Doing, doing
 from memory.verification.lexicon import (
+    ANIMALS,
     JOBS,
     NOT_JOBS,
     PASTIMES,
@@ -15,7 +16,7 @@ from memory.verification.lexicon import (
 )
 from memory.verification.mentions import mentions
 from memory.verification.stance import ADVERB, LEARNER
-from memory.verification.text import cue, pattern, tidy
+from memory.verification.text import cue, one_of, pattern, tidy
 from memory.verification.words import content_words, follows, gist, stem, stems
 
 _WORK_FRAME = """works job employed employee living staff new field industry current does
@@ -29,7 +30,7 @@ _SCHOOL_VAGUE = "school university degree class"
 
 _ROLE = pattern(rf"""
     (?:{LEARNER}(?:am|(?:have {ADVERB})?(?:been|become)|became|(?:got|was|have been) promoted to)
-        (?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))
+        (?! \w+ing\b(?! \w{{3,}}(?:er|or|ant|ist)\b))(?<!been(?= to ))
       |(?:{LEARNER}|my |^(?=work))(?:\S+ ){{0,9}}?(?<!such )(?<!same )(?<!well )(?<!dress )as
         (?! (?:well|much|often|soon)\b)
       |my (?:\w+ )?(?:job|occupation|profession|work|position|role|title) (?:now )?is|^as
@@ -73,6 +74,7 @@ _OFF_DUTY = pattern(rf"""
       |at (?:a|the)|in (?:a|the) (?:shop|store|restaurant|caf[eé]|clinic)
       |have (?!my own|our own|(?:\w+ ){{0,2}}(?:shop|store|company|restaurant|caf[eé]|salon|farm)))
       (?:\b|(?<= ))""")
+_AT_PLAY = cue(rf"own an? {one_of(ANIMALS)}$|on (the|my|a) {one_of(PASTIMES)} team")
 # "A terrible cook" and "a keen gardener" are not paid for it.
 _SKILL = cue(
     r"good|bad|great|terrible|awful|poor|hard|slow|fast|safe|careful|amateur|big|avid|keen|best"
@@ -144,6 +146,8 @@ def is_about_work(clause: Clause) -> bool:
         clause.text
     )
     if clause.stance != "stated" or is_an_opinion or not is_own(clause.text):
+        return False
+    if _AT_PLAY.search(clause.text):
         return False
     is_answer = bool(
         ASKED_FOR_A_JOB.search(clause.prompt) or cue("your (job|work)").search(clause.prompt)

@@ -7,6 +7,7 @@ from memory.transcript import Turn
 from memory.verification.answers import is_a_list, is_fragment, leads_up_to_an_answer, restate
 from memory.verification.clauses import TAG_QUESTION, Clause, split_sentence
 from memory.verification.scenes import Line, learner_lines
+from memory.verification.stance import ADVERB
 from memory.verification.text import cue, pattern
 
 _OPENS_A_QUOTATION = pattern(r"(?:said|says|sentence|example|dream last night) [.:]$")
@@ -28,9 +29,12 @@ _REPAIR = pattern(r"""
       (?:(?:sorry|no|wait|oops) (?:, )?i meant?|i meant|i mean(?= (?:, )?\S+(?: \S+){0,2}$)
       |no (?:, )?wait|no (?:, )?sorry|sorry (?:, )?no)\b
       (?: ,)? """)
-_LIST_OPENING = pattern(
-    r"i (?:really |also )?(?:like|love|enjoy|have)\b(?! to)|my (?:hobb(?:y is|ies are)|family is)"
-)
+_LIST_OPENING = pattern(rf"""
+    i {ADVERB}(?:(?:like|love|enjoy)(?: to(?= go))?|have)\b(?! to)
+    |my (?:hobb(?:y is|ies are)|family is)""")
+_NEXT_ITEM = pattern(r"""
+    (?:and|or|such as|especially|sometimes) (?:(?:,|also|just) )*
+      (?P<item>\S+(?: \S+){0,3}?)(?: , too)?(?: [.!,])?$""")
 _LAST_PHRASE = pattern(r"""
     ^(?P<lead>.*\b(?:have|am|is|like|love|as|at|called|named|study|teach|play|in|on))\b""")
 
@@ -81,12 +85,11 @@ def _continued(statement: str, clauses: list[Clause]) -> str:
     """ "And shopping." goes on from "I like knitting."."""
     last = clauses[-1] if clauses else None
     opening = _LIST_OPENING.match(last.text) if last and last.stance == "stated" else None
-    more = pattern(r"and (?:, |also )*(?P<item>\S+(?: \S+){0,3}?)(?: [.!])?$").match(statement)
-    return (
-        f"{opening[0]} {more['item']}"
-        if opening and more and is_fragment(more["item"])
-        else statement
-    )
+    more = _NEXT_ITEM.match(statement.replace("maybe ", "", 1))
+    if not (opening and more and is_fragment(more["item"])):
+        return statement
+    lead = opening[0] if more["item"].startswith("go ") else opening[0].removesuffix(" to")
+    return f"{lead} {more['item']}"
 
 
 def _repaired(statement: str, clauses: list[Clause]) -> Iterator[str]:

@@ -52,7 +52,7 @@ _SAID = [
     pattern(frame)
     for frame in (
         rf"(?:{LEARNER}|^{ADVERB}(?=(?:love(?! means| is)|am) ))(?:{_LIKING})(?: (?P<what>.+)|$)",
-        rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:) (?P<what>.+)",
+        rf"(?:one of )?my {_DEAREST}(?: \S+){{0,5}}? (?:is|are|:|has always been) (?P<what>.+)",
         r"my (?:(?:hobbies|interests) include|love (?:of|for)) (?P<what>.+?)(?: is .*)?$",
         r"(?!it|that|this|they|you|he|she|my|your|th)(?P<what>\S+(?: \S+)?) (?:is|are) the best$",
         rf"(?P<what>(?:\S+ ){{1,3}}?)(?:is )?{ADVERB}makes? me (?:feel )?{ADVERB}(?:happy|relax)",
@@ -91,7 +91,7 @@ _HABIT = pattern(r"""
     |.*\b(?:always|often|usually|mostly) (?:eat|drink|watch|listen|read|play|order)""")
 
 _ASKED_OF_OTHERS = pattern(r"\b(?:what|which)\b(?!.*\byour?\b).*\?")
-_FEELS_FINE = pattern(r"i am (?:\w+ )?(?:good|great)\b(?! at)")
+_NO_PRAISE = cue(r"^i am (\w+ )?(good|great)(?! at)|(look|sound|seem)s? (like )?\w+$")
 _DUTY = cue(r"""
     teach\w*|(?<!before )(?<!after )work\w*|job|sell|study\w*|major|exam|test|homework|school
     |university|college|drive my""")
@@ -122,7 +122,7 @@ _COMPARED = cue(
     r"|(?<=\w{3} )to(?= \S+$)(?<!listen to)(?<!ing to)(?<!go to)"
 )
 _POINTS_BACK = pattern(
-    r"(?:(?:it|them|they|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
+    r"(?:(?:it|them|him|her$|they|that|this|those|doing (?:it|that))\b.*|very much|a lot|so much|)$"
 )
 _GONE_OFF = pattern(rf"""
     {LEARNER}
@@ -156,6 +156,8 @@ def tastes(clauses: Sequence[Clause]) -> Iterator[Taste]:
             ) and _ASKED_OF_OTHERS.search(clause.prompt)
             if is_a_reply or cue(r"least|hate|dislike").search(clause.text):
                 continue  # "What does he write?" "Love stories."
+            if not what and clause.text.casefold().startswith("we "):
+                continue  # "We enjoy, ..." has only broken off.
             if _POINTS_BACK.match(what):
                 yield Taste(_antecedent(clauses, index), "said", clause, points_back=True)
             else:
@@ -179,7 +181,7 @@ def _implied(clauses: Sequence[Clause], index: int) -> Iterator[Taste]:
     is_duty = _DUTY.search(clause.text) or ASKED_FOR_A_JOB.search(clause.prompt)
     if does and not does.is_routine and (does.is_leisurely or not is_duty):
         yield Taste(does.text, "does", clause)
-    if _is_warm(clauses, index) and not _FEELS_FINE.match(clause.text):
+    if _is_warm(clauses, index) and not _NO_PRAISE.search(clause.text):
         is_pronoun = pattern(r"(?:it|that|which)\b").match(clause.text)
         what = _antecedent(clauses, index) if is_pronoun else clause.text
         yield Taste(_without_the_loser(what, ""), "praised", clause)
@@ -216,7 +218,11 @@ def bears_out(value: str, taste: Taste) -> bool:
     if claimed and said and not claimed & said:
         return False
     own_words = taste.what if taste.points_back else f"{taste.what} {_category(taste.clause)}"
-    return follows(_USUAL_VERB.sub("", value), own_words, FRAME, VAGUE)
+    thing, *setting = cue("in|with|at|on").split(_USUAL_VERB.sub("", value), maxsplit=1)
+    is_set = all(stems(each) <= stems(f"{taste.clause.sentence} {own_words}") for each in setting)
+    if is_set and follows(thing, own_words, FRAME, VAGUE):
+        return True  # The setting may come from another clause: "drums in a band".
+    return follows(value, own_words, FRAME, VAGUE)
 
 
 def _is_a_fact_of_another_kind(value: str) -> bool:

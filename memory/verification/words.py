@@ -36,17 +36,17 @@ _DIGITS = {
 }
 # Each group counts as its first word.
 _SAME = """
-    mother mom mum mommy mummy mama ma, father dad daddy papa, child children kid, wife wives,
-    grandmother grandma granny nana, grandfather grandpa granddad grandad, husband hubby,
-    grandchild grandchildren grandkid, older elder eldest oldest, younger youngest, sister sis,
-    dog puppy pup doggy doggie, cat kitten kitty, rabbit bunny, mouse mice, turtle tortoise,
-    film movie cinema, football soccer, television tv telly, math maths mathematics, bicycle
-    bike cycling cyclist biking cycle, photo photograph photography photographer, university uni
-    college, exam examination test, job work career profession occupation, shop store, company
-    firm business corporation, doctor physician dr, vet veterinarian veterinary, tech
-    technician, ski skier, programmer developer coder coding programming dev, car automobile,
-    holiday vacation, travel trip, run ran jog, sing song, teach taught, write wrote written,
-    buy bought, eat ate, take took taken sit, speak spoke spoken talk conversation
+    mother mom mum mommy mummy mama ma, father dad daddy papa, child children childrens kid,
+    wife wives, grandmother grandma granny nana, grandfather grandpa granddad grandad, husband
+    hubby, grandchild grandchildren grandkid, older elder eldest oldest, younger youngest,
+    sister sis, dog puppy pup doggy doggie, cat kitten kitty, rabbit bunny, mouse mice, turtle
+    tortoise, film movie cinema, football soccer, television tv telly, math maths mathematics,
+    bicycle bike cycling cyclist biking cycle, photo photograph photography photographer,
+    university uni college, exam examination test, job work career profession occupation, shop
+    store, company firm business corporation, doctor physician dr, vet veterinarian veterinary,
+    tech technician, ski skier, programmer developer coder coding programming dev, car
+    automobile, holiday vacation, travel trip, run ran jog, sing song, teach taught, write wrote
+    written, buy bought, eat ate, take took taken sit, speak spoke spoken talk conversation
     conversational, go went gone going goes, fluent fluency fluently, abroad overseas, apartment
     flat, color colour, theater theatre, practice practise rehearse, study learn learnt, big
     large huge, small little tiny, grey gray, class lesson course, salary pay wage, boss

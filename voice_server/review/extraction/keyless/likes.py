@@ -105,7 +105,8 @@ def _is_a_hobby(item: str, taste: Taste) -> bool:
     """Doing something does not show a liking for it, unless it is only ever done for pleasure."""
     words = item.casefold().split()
     is_listed = not PASTIMES.isdisjoint(words)
-    if _FOR_DUTY.search(taste.clause.whole) or len(words) > 4:
+    is_shared = taste.clause.text.casefold().startswith("we ")  # It may be a class, or a country.
+    if _FOR_DUTY.search(taste.clause.whole) or len(words) > 4 or is_shared:
         return False
     if words[0] == "learning":
         return is_listed
@@ -154,6 +155,8 @@ def _pointed_at(taste: Taste) -> str:
 
 
 def _item(part: str, *, is_infinitive: bool) -> str:
+    if cue("(what|how|where)$").search(part):
+        return ""  # Its object is the next clause.
     text = trimmed(_NEEDLESS.sub("", _PLENTY.sub("", part), count=1))
     if text.casefold().startswith("to "):
         text, is_infinitive = text[3:], True
@@ -203,5 +206,5 @@ def _phrase(words: list[str], *, is_infinitive: bool) -> list[str]:
     found = found or _THING.match(letters)
     if not found or letters[found.end() :].startswith(("v", "o")):
         return []
-    is_cut_short = letters.startswith("gp") and found.end() == 1 and first not in PASTIMES
+    is_cut_short = letters.startswith(("gp", "gx")) and found.end() == 1 and first not in PASTIMES
     return [] if is_cut_short and words[0] not in PASTIMES else words[: found.end()]

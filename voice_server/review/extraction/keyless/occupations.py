@@ -39,7 +39,7 @@ _PLACE = pattern(r"""
 _NOT_A_WORKPLACE = cue(r"""
     fun|money|living|years?|months?|hours?|days?|weeks?|mornings?|afternoons?|evenings?|nights?
     |weekends?|moment|time|present|now|it|this$|that|them|him|her|you|me|while|long|order|general
-    |fact|o'clock|(?<= )(\w|one|worker)$|\d+(:\d+)?""")
+    |fact|an? area|o'clock|(?<= )(\w|one|worker)$|\d+(:\d+)?""")
 _EMPLOYER = pattern(r"^(?:at|for) |(?-i: [a-z]+$)")
 _OWN_TRADE = pattern(rf"""
     {LEARNER}(?:am |have been )?
@@ -144,7 +144,10 @@ def _posts(clause: Clause, places: list[tuple[str, Clause]]) -> Iterator[tuple[s
             return
         post = f"works as {title}"
         for place, other in sorted(places, key=lambda each: each[1] != clause):
-            if abs(other.place - clause.place) <= (NEARBY if _EMPLOYER.search(place) else 2):
+            is_another_job = other != clause and cue("also|too").search(other.sentence)
+            if not is_another_job and abs(other.place - clause.place) <= (
+                NEARBY if _EMPLOYER.search(place) else 2
+            ):
                 yield f"{post} {place}", clause
         yield post, clause
 
@@ -172,7 +175,7 @@ def _title(clause: Clause) -> str:
     is_explicit = cue(r"work\w* (\S+ ){0,5}as|job as|player for").search(clause.text)
     is_asked = ASKED_FOR_A_JOB.search(clause.prompt)
     is_answer = is_asked and pattern(r"my job is an? |i am an? ").match(clause.text)
-    is_answer = is_answer or pattern(r"(?:logist|tomist|trist|ician)$").search(said)
+    is_answer = is_answer or pattern(r"(?:logist|tomist|trist|ician)(?: and|$)").search(said)
     is_figurative = (
         pattern(r"i am (?:\w+ )?the (?!.* (?:at|of|in|for|here)\b)").match(clause.text)
         and not is_asked

@@ -31,7 +31,7 @@ _TRAILING = cue(r"""
     |for (about |over |almost |the (last|past) )?(\S+ )?(years?|months?|weeks?|hours)
     |(in|on|during|at) (my |the )?
       (free|spare|leisure|weekends?|\w+days?|evenings?|mornings?|night|holidays?)
-    |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et cetera
+    |for (fun|a living|work|sure|example|instance|now)|to relax|(and )?so on|etc|et ?cetera
     |(and|or) (stuff|something)|that|so|as long|[:;()]""")
 
 
