@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from voice_server.errors import Refusal
 
@@ -28,6 +28,17 @@ def check_transcript(turns: Sequence[str]) -> None:
     if len(turns) > TURNS_PER_CALL or sum(map(len, turns)) > TRANSCRIPT_CHARS:
         message = f"turns: a call holds {TURNS_PER_CALL} turns and {TRANSCRIPT_CHARS} characters."
         raise Refusal(413, "call_too_long", message)
+
+
+class ClientInput(BaseModel):
+    """A client's message. Many clients write `null` for a field that they mean to leave out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _leave_out_nulls(cls, given: object) -> object:
+        if isinstance(given, dict):
+            return {name: value for name, value in given.items() if value is not None}
+        return given
 
 
 def _filled(text: str) -> str:

@@ -133,6 +133,41 @@ async def test_push_to_talk_waits_for_the_commit(server):
         assert (await call.next_reply()).heard == "Yesterday I went to the market."
 
 
+@pytest.mark.parametrize("lead_in_s", [0, 0.4])
+async def test_speech_from_a_microphone_opened_over_the_tutor_is_heard_whole(
+    server, engines, lead_in_s
+):
+    engines.speech_s_per_character = 0.2
+    async with server.client.call((await server.learner()).token) as call:
+        await call.next_reply()
+        for _ in range(2):
+            await call.send(quiet(lead_in_s) + SPEECH)
+            await call.send(protocol.Commit())
+            await call.until(lambda: call.replies or call.errors)
+
+            assert call.errors == []
+            assert SPEECH[3200:-3200] in uploaded(engines)[1]
+            call.replies.clear()
+
+
+async def test_the_tutors_echo_in_an_open_microphone_is_no_interruption(server, engines):
+    voice = soxr.resample(np.frombuffer(SPEECH * 2, "<i2"), 16_000, 24_000).tobytes()
+    echo = (np.frombuffer(SPEECH * 2, "<i2") // 4).tobytes()
+    log = []
+    async with server.client.call((await server.learner()).token, on_message=log.append) as call:
+        await hear_out(call)
+        await eventually(lambda: any("orry" in r.body["input"] for r in engines.seen("tts")))
+        await call.stream(quiet(1))
+        engines.fail("tts", Fault(chunks=[voice]))
+        await call.send(protocol.Text(text="I cooked rice yesterday."))
+        call.first_audio_at = None
+        await call.keep_quiet(lambda: call.first_audio_at, quiet(0.02))
+        await call.stream(quiet(0.15) + echo + quiet(0.5))
+
+    assert protocol.Flush(reply="2") not in log
+    assert not engines.seen("stt")
+
+
 async def test_a_commit_with_no_words_is_answered_too(server):
     async with server.client.call((await server.learner()).token, push_to_talk=True) as call:
         await call.send(quiet(1))

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.server.commands import command, serving
+from voice_server.engines.embedded import piper
 from voice_server.engines.embedded.voice import load_voice
 from voice_server.engines.protocols import SPEAKING_RATE
 from voice_server.engines.wire_audio import wav_file
@@ -21,6 +22,7 @@ def save(name, pcm):
 
 async def call_saying(*sentences):
     """Starts a server, places one call, and stops the server."""
+    piper.onnxruntime.set_seed(0)  # The voice draws its rhythm at random.
     with closing(load_voice(None, Settings().model_dir)) as voice:
         spoken = [b"".join([pcm async for pcm in voice.speak(s, speed=0.9)]) for s in sentences]
     files = [save(f"turn-{number}.wav", pcm) for number, pcm in enumerate(spoken)]

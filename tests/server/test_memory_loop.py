@@ -10,6 +10,7 @@ import pytest
 from tests.server.harness import eventually, fact, facts, learner_turns, running
 from tests.standins.base import Fault
 from tests.standins.openai import completion
+from voice_server import clock
 from voice_server.review import worker
 
 DOG = "I have a dog named Bruno."
@@ -154,7 +155,7 @@ async def test_erasure_during_a_review_leaves_nothing_to_come_back(server, engin
     assert await is_gone(server, returning, "Bruno")
 
 
-@pytest.mark.parametrize("ended_at", [None, "2099-01-01T00:00:00Z"])
+@pytest.mark.parametrize("ended_at", [None, clock.after(10**7).isoformat()], ids=["now", "future"])
 async def test_a_forgotten_item_leaves_every_record_and_no_review_in_flight_restores_it(
     server, engines, ended_at
 ):

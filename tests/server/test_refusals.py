@@ -41,6 +41,16 @@ async def test_a_bad_first_frame_is_refused_by_name(server, frame, code, named):
     assert named in error["message"]
 
 
+async def test_null_for_an_optional_field_and_a_bare_plus_in_a_time_are_understood(server):
+    learner = await server.learner(timezone=None, external_id=None)
+    start = {"type": "start", "token": learner.token, "audio": None, "sample_rate": None}
+
+    assert (await first_answer(server, start))["type"] == "ready"
+    assert (await server.ask("GET", f"{learner.path}/profile?at=2028-01-01T00:00:00+05:30"))[
+        0
+    ] == 200
+
+
 async def test_a_call_goes_on_after_a_bad_message(server):
     async with server.client.call((await server.learner()).token, audio="none") as call:
         await call.next_reply()
@@ -119,6 +129,11 @@ async def test_the_printed_link_is_the_same_learners_after_each_start(server):
         ("/learners", {"name": " ", "age_group": "adult"}, "name"),
         ("/learners", {"name": "A", "age_group": "adult", "timezone": "Mars"}, "timezone"),
         ("/llm/judge", {"turns": learner_turns("Hi")}, "learner_id"),
+        (
+            "/llm/judge",
+            {"learner_id": "x", "turns": learner_turns("Hi"), "ended_at": "2199-01-01T00:00Z"},
+            "ended_at",
+        ),
         (
             "/llm/judge",
             {"learner_id": "x", "turns": learner_turns("secret " * 999)},

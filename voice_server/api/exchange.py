@@ -26,7 +26,7 @@ from voice_server.node import Node
 _DECODING = asyncio.Semaphore(4)  # Each recording is read by a child process.
 
 
-class Spoken(BaseModel):
+class Spoken(limits.ClientInput):
     audio: Base64Bytes | None = Field(None, description="The learner's turn: any audio file.")
     speak: bool | None = Field(None, description="Reply with audio too. Default: if audio came.")
 

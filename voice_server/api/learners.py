@@ -19,14 +19,14 @@ from voice_server.api.access import (
 )
 from voice_server.api.fields import AgeGroup, Name, Timezone
 from voice_server.errors import NotFound, Refusal
-from voice_server.limits import Filled, Id
+from voice_server.limits import ClientInput, Filled, Id
 from voice_server.store.learners import Learner
 from voice_server.store.tokens import Issued
 
 router = APIRouter(tags=["Learners"])
 
 
-class TokenIn(BaseModel):
+class TokenIn(ClientInput):
     expires_in: int | None = Field(
         None, ge=1, le=10**9, description="The token's life in seconds. Default: until revoked."
     )

@@ -1,10 +1,11 @@
 """For clients that keep their own history, and for conversations that were held elsewhere."""
 
 import asyncio
+from datetime import datetime, timedelta
 from time import monotonic
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from voice_server import clock, limits
 from voice_server.api.access import Caller, ThisNode, check_reach
@@ -31,6 +32,14 @@ class ConversationSoFar(Conversation, Spoken):
 class FinishedConversation(Conversation):
     turns: list[TurnIn] = Field(min_length=1, max_length=limits.TURNS_PER_CALL)
     ended_at: Time | None = Field(None, description="Dates are counted from it. Default: now.")
+
+    @field_validator("ended_at")
+    @classmethod
+    def _is_not_far_ahead(cls, ended_at: datetime | None) -> datetime | None:
+        """Until that time, its facts would outrank every real call's."""
+        if ended_at and ended_at > clock.now() + timedelta(days=366):
+            raise ValueError("it is over a year in the future")
+        return ended_at
 
 
 class Scheduled(BaseModel):

@@ -14,7 +14,7 @@ from voice_server.api.exchange import ReplyOut, Spoken, deliver, hear, with_audi
 from voice_server.api.fields import IdempotencyKey
 from voice_server.conversation.briefing import Briefing
 from voice_server.errors import Refusal
-from voice_server.limits import Id, TopicName, TurnText
+from voice_server.limits import ClientInput, Id, TopicName, TurnText
 from voice_server.node import Node
 from voice_server.store.sessions import Session, Status
 
@@ -22,7 +22,7 @@ router = APIRouter(tags=["Lessons"])
 _KEY_NOTE = "request_key"
 
 
-class SessionIn(BaseModel):
+class SessionIn(ClientInput):
     learner_id: Id
     topic: TopicName | None = Field(None, description="A topic card's id, or any subject.")
     speak: bool = Field(False, description="Give the opener as audio too.")

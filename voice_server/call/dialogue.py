@@ -69,13 +69,20 @@ class Dialogue:
         recognizer, stream = equipment.engines.recognizer, equipment.detector.stream()
         self.ear = Ear(self._taker, stream, recognizer, tasks, self._act)
         self.speaker = Speaker(
-            line, start.audio, self._taker, turns, on_sent=self._warm, on_played=self._played
+            line,
+            start.audio,
+            self._taker,
+            turns,
+            may_echo=lambda: self.ear.is_live,
+            on_sent=self._warm,
+            on_played=self._played,
         )
         self._prepared: _Prepared | None = None
         self._errand: asyncio.Task[None] | None = None
         self._drill_words: tuple[str, ...] = ()
         self._learner_turn: Turn | None = None  # The last one, which the learner may continue.
-        self._commit_unanswered = False
+        self._checking_commit: asyncio.Task[None] | None = None
+        self._spoke_since_commit = False
         self._hanging_up = False
 
     def open(self) -> None:
@@ -102,18 +109,17 @@ class Dialogue:
                     self._taker.more_time = more_time
 
     def _commit(self) -> None:
-        if self._taker.push_to_talk and not self._commit_unanswered:
-            self._commit_unanswered = True
-            self._tasks.create_task(self._answer_empty_commit())
-        self.ear.follow(self._taker.commit())
+        self.ear.commit()
+        if not self._checking_commit or self._checking_commit.done():
+            self._checking_commit = self._tasks.create_task(self._answer_empty_commit())
 
     async def _answer_empty_commit(self) -> None:
-        """Otherwise a push-to-talk client could not tell silence from slowness."""
+        """Otherwise the client could not tell silence from slowness."""
         await self.ear.caught_up()
-        if self._commit_unanswered:
-            self._commit_unanswered = False
+        if not self._spoke_since_commit:
             message = "No words were heard before `commit`. Check the microphone, and try again."
             self.speaker.tell(protocol.Error(code="no_speech", message=message))
+        self._spoke_since_commit = False
 
     async def hang_up(self) -> None:
         """Stops talking, and writes down the learner's last words."""
@@ -154,7 +160,7 @@ class Dialogue:
             metrics.DROPPED_STARTS.inc()
 
     def _end_turn(self, ended: actions.EndTurn) -> None:
-        self._commit_unanswered = False
+        self._spoke_since_commit = True
         self.speaker.stop()
         if was_lost(ended.text) and self.ear.failure:
             self._discard()

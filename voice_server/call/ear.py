@@ -16,6 +16,7 @@ _SLICE = BYTES_PER_S // 10
 _TRIM_STEP = HEARING_RATE // 2
 _STALL_S = 0.5  # After this long with no audio, the client is taken to have gone quiet.
 _LONGEST_FRAME_S = 2.0
+_BEHIND_S, _AHEAD_S = 0.3, 0.6
 _MOST_FILLED_S = 10.0  # Enough to end any turn. A muted learner is not prompted to speak.
 _LAST_WORDS_S = 10.0
 # Stands in for words that the recogniser failed on, so that the apology waits for the turn's end.
@@ -47,14 +48,27 @@ class Ear:
         self._in_order = asyncio.Lock()
         self._quiet_from: float | None = None
         self._filled_s = 0.0
+        self._covered_until = 0.0  # When the audio so far would end, if it came in real time.
         # Both are keyed by the sample at which the transcribed stretch starts.
         self._pending: dict[int, asyncio.Task[None]] = {}
         self._confidences: dict[int, float] = {}
 
+    @property
+    def is_live(self) -> bool:
+        """Whether an open microphone is streaming in real time, so that it could carry an echo."""
+        return -_BEHIND_S < self._covered_until - monotonic() < _AHEAD_S
+
+    def commit(self) -> None:
+        self._covered_until = 0.0
+        self.follow(self._taker.commit())
+
     async def hear(self, pcm: bytes) -> None:
         self._quiet_from, self._filled_s = None, 0.0
+        now, seconds = monotonic(), len(pcm) / BYTES_PER_S
+        # A little is forgiven each time, so that a burst after a stall is soon forgotten.
+        self._covered_until = min(max(self._covered_until, now) + 0.8 * seconds, now + 2 * _AHEAD_S)
         await self._analyse(pcm)
-        self._quiet_from = monotonic() + min(len(pcm) / BYTES_PER_S, _LONGEST_FRAME_S)
+        self._quiet_from = monotonic() + min(seconds, _LONGEST_FRAME_S)
 
     async def fill_silence(self) -> None:
         """Keeps the sample clock going for a client that stops sending after its speech."""
@@ -66,7 +80,7 @@ class Ear:
 
     async def finish(self) -> None:
         """Writes down what was said just before the hang-up."""
-        self.follow(self._taker.commit())
+        self.commit()
         await within(_LAST_WORDS_S, self.caught_up())
 
     async def caught_up(self) -> None:

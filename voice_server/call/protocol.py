@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from voice_server.errors import Refusal, name_fields
-from voice_server.limits import Id, TopicName, TurnText
+from voice_server.limits import ClientInput, Id, TopicName, TurnText
 
 PROTOCOL = 1
 Codec = Literal["pcm16", "opus", "none"]
 SampleRate = Literal[8000, 11025, 12000, 16000, 22050, 24000, 32000, 44100, 48000, 88200, 96000]
 
 
-class Start(BaseModel):
+class Start(ClientInput):
     """The first frame."""
 
     type: Literal["start"] = "start"

@@ -32,6 +32,7 @@ class _Delivery:
     playback: Playback = field(default_factory=Playback)
     turn: Turn | None = None  # None while nothing has been heard.
     sounding: bool = False
+    may_echo: bool = False
     sent: bool = False
     over: bool = False  # Played out, or cut short.
     cut: bool = False
@@ -46,6 +47,7 @@ class Speaker:
         taker: TurnTaker,
         turns: list[Turn],
         *,
+        may_echo: Callable[[], bool],
         on_sent: Callable[[list[Turn]], None],
         on_played: Callable[[Reply], None],
     ) -> None:
@@ -54,6 +56,7 @@ class Speaker:
         self._codec = codec
         self._taker = taker
         self._turns = turns
+        self._may_echo = may_echo
         self._on_sent = on_sent
         self._on_played = on_played
         self._outbox: asyncio.Queue[_Delivery | protocol.ServerMessage] = asyncio.Queue(_OUTBOX)
@@ -166,11 +169,12 @@ class Speaker:
 
     def _note_audio(self, delivery: _Delivery, pcm: bytes) -> None:
         if not delivery.sounding:
-            delivery.sounding = True
+            delivery.sounding, delivery.may_echo = True, self._may_echo()
             self._taker.tutor_started()
             metrics.DELAY.labels("first_audio").observe(monotonic() - delivery.asked_at)
         delivery.playback.add_audio(len(pcm) // 2, monotonic())
-        self._taker.tutor_audio(pcm, SPEAKING_RATE)
+        if delivery.may_echo:  # Otherwise the learner's first words could be taken for an echo.
+            self._taker.tutor_audio(pcm, SPEAKING_RATE)
 
     def _await_playback(self, delivery: _Delivery) -> None:
         if delivery.timer:

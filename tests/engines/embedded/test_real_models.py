@@ -88,7 +88,7 @@ async def test_a_long_answer_is_heard_to_its_end(voice, recognizer):
 async def test_the_word_that_was_said_wrongly_is_the_one_to_retry(voice, recognizer):
     words = ["My", "brother", "has", "3", "yellow", "pencils."]
     right = await spoken(voice, "My brother has three yellow pencils.")
-    wrong = await spoken(voice, "My brother has three marrow pencils.")
+    wrong = await spoken(voice, "My brother has three broken pencils.")
 
     good, bad = [await recognizer.score_words(each.tobytes(), words) for each in (right, wrong)]
 
