@@ -12,7 +12,7 @@ from memory.diff import Change
 from memory.entries import OpenLoop, Value
 from memory.profile import Cefr, Profile
 from memory.tags import Tag
-from memory.text import stems
+from memory.text import clean, stems
 from memory.transcript import Turn
 
 PRACTICE_WORDS = 8  # Fewer words than this are a hang-up, not practice.
@@ -97,18 +97,29 @@ def _tables(name: str, text: str) -> list[dict[str, Any]]:
 def find_card(
     profile: Profile, pool: Pool, card_id: str, *, minor: bool
 ) -> Topic | OpenLoop | None:
-    """What a card's id stands for, if this learner may have it."""
+    """What a card's id or title stands for, if this learner may have it."""
     if topic := pool.get(card_id):
         return topic if topic.suits(minor=minor) else None
-    return next((loop for loop in profile.open_loops if LOOP_PREFIX + loop.id == card_id), None)
+    for loop in profile.open_loops:
+        if LOOP_PREFIX + loop.id == card_id or is_titled(loop, card_id):
+            return loop
+    return next((t for t in pool.values() if t.suits(minor=minor) and is_titled(t, card_id)), None)
+
+
+def title_of(card: Topic | OpenLoop) -> str:
+    return card.title if isinstance(card, Topic) else card.value
+
+
+def is_titled(card: Topic | OpenLoop, text: str) -> bool:
+    return title_of(card).casefold() == clean(text).casefold()
 
 
 def practised(
     card: Topic | OpenLoop, turns: Sequence[Turn], summary: str | None = None
 ) -> tuple[Change, ...]:
-    """What a call that followed a card adds to its diff: the topic, and a loop's closing."""
+    """What the turns spent within a card add to a diff: the topic, and a loop's closing."""
     spoken = sum(len(turn.text.split()) for turn in turns if turn.role == "learner")
-    title = card.title if isinstance(card, Topic) else card.value
+    title = title_of(card)
     topic = Change(op="add", kind="topic", value=title, context=summary)
     if isinstance(card, OpenLoop) and spoken >= PRACTICE_WORDS:
         return topic, Change(op="resolve", kind="open_loop", value=title)

@@ -72,12 +72,6 @@ async def test_a_remembered_fact_is_given_even_when_the_model_gets_it_wrong(ques
     assert "Bruno" in text and "Max" not in text
 
 
-async def test_the_model_may_phrase_a_right_answer():
-    reply = "Of course, he is Bruno! Is he big?"
-
-    assert await Call(WITH_A_DOG).say("What's my dog's name?", model=reply) == reply
-
-
 async def test_what_was_never_told_is_not_made_up():
     assert "told me that yet" in await Call(WITH_A_DOG).say("What's my cat's name?")
 
@@ -102,7 +96,7 @@ async def test_what_is_to_be_forgotten_leaves_the_rest_of_the_call():
 
     assert "won't remember" in await call.say("Please forget that.")
     await call.say()
-    assert "pilot" not in call.prompt and "Bruno" not in call.prompt
+    assert "pilot" not in call.prompt and "Bruno" in call.prompt
 
 
 async def test_say_that_again_repeats_the_turn_without_the_model():

@@ -19,6 +19,7 @@ class Fact(Frozen):
     kind: Kind
     value: Short
     when: Short | None = None
+    is_ahead: bool = False  # Its date is still to come.
 
 
 class Briefing(Frozen):

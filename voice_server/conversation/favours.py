@@ -19,6 +19,8 @@ def grant(lesson: Lesson, request: Request, name: str) -> Move:
     match ask:
         case Ask.GOODBYE:
             return farewell(lesson, name)
+        case Ask.END_REHEARSAL:
+            return move_on(lesson).after(lesson.line("rehearsal-stopped"))
         case Ask.AGAIN:
             return _say_again(lesson).after(lesson.line("again"))
         case Ask.WAIT:

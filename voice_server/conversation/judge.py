@@ -4,10 +4,12 @@ import re
 from functools import cached_property
 
 from memory.text import stems
-from voice_server.conversation.briefing import Briefing
+from voice_server.conversation.briefing import Briefing, Fact
+from voice_server.conversation.opener import EVENTS
 from voice_server.conversation.prompt import Persona
 from voice_server.conversation.recall import CLOSE_ONES
 from voice_server.conversation.safety import unfit_for_minors
+from voice_server.conversation.withholding import still_known
 from voice_server.lesson.gist import content, is_bad_news, is_complaint, opens_question
 from voice_server.lesson.lesson import RECENT_TURNS, Lesson
 from voice_server.lesson.plan import STRETCH
@@ -49,6 +51,13 @@ _CHEER = re.compile(
     r"|amazing|fantastic|exciting|nice|cool|lovely|good|glad|wow|congratulations|perfect)\b"
 )
 _AS_AN_AI = re.compile(r"\b(?:i'm|i am|as) (?:just |only )?(?:an ai|a computer)\b")
+_GREETING = r"\b(?i:hello|hi|hey|welcome|(?:nice|good|glad|pleased) to meet you|thanks|thank you)"
+_GREETS = re.compile(rf"{_GREETING},? ([A-Z][a-z]+)[,.!?]")
+_BARE_HELLO = re.compile(r"(?i:hello|hi|hey|nice to meet you),")
+_TELLS_THEM = re.compile(r"\bdid you know (?:that )?(?:he|she|your?)\b")
+_HOW_IT_WENT = re.compile(r"\b(?:how (?:did|was)|did you (?:pass|fail|do well))\b")
+_STILL_TO_COME = re.compile(r"\b(?:next|tomorrow|soon|will|going to|prepar\w+)\b")
+_HAPPENINGS = EVENTS - {"talk"}
 _CODE = re.compile(r"[={}]|\w\(")
 _QUOTED = re.compile(r'["“][^"”]*["”]')
 _YOURS = re.compile(r"\byour (?:little |big |old |new )?(\w+)")
@@ -70,6 +79,8 @@ class Judge:
         if _EARLIER_CALL.search(plain) or _NOT_A_TUTOR.search(plain) or self._leaks(plain):
             return False
         if _CODE.search(sentence) or len(plain.split()) > RUN_ON:
+            return False
+        if _TELLS_THEM.search(plain) or self._misnames(sentence) or self._is_too_soon(plain):
             return False
         unquoted = " ".join(words(_QUOTED.sub("", sentence)))
         if _OWN_LIFE.search(unquoted) and not self._lesson.last_learner.in_role:
@@ -106,6 +117,10 @@ class Judge:
         may_be_a_rule = plain.count(" ") > 1 and plain in self._rules
         if may_be_a_rule or _RECOLLECTION.search(plain) or self._is_dull(phrase):
             return False
+        if _BARE_HELLO.fullmatch(phrase):  # The name that follows may be the wrong one.
+            return False
+        if self._is_too_soon(f"{plain} exam"):  # It could not be taken back if it went on so.
+            return False
         if opens_question(phrase) and any(phrase in t.text for t in self._lesson.tutor_turns):
             return False
         return self.is_sound(phrase) and self.is_within_level(phrase)
@@ -121,6 +136,28 @@ class Judge:
         is_answered = bool(asked) and asked <= self._just_said and not asks_for_more
         is_stale = is_answered or self._parrots(question) or self._lesson.has_asked(question)
         return follows and not is_stale
+
+    def _misnames(self, sentence: str) -> bool:
+        """It greets the learner by a name that is not theirs, such as their dog's."""
+        greeted = _GREETS.search(sentence)
+        if not greeted or greeted[1].lower() in words(self._briefing.name):
+            return False
+        own = re.compile(rf"\b(?:my name is|i am|i'm|call me) {greeted[1]}\b", re.IGNORECASE)
+        return not any(own.search(turn.text) for turn in self._lesson.learner_turns)
+
+    def _is_too_soon(self, plain: str) -> bool:
+        """It asks how something went that has not happened yet."""
+        if not _HOW_IT_WENT.search(plain):
+            return False
+        asked = _HAPPENINGS.intersection(plain.split())
+        for turn in reversed(self._lesson.learner_turns[-RECENT_TURNS if asked else -1 :]):
+            said = words(turn.text[-600:])
+            if not _HAPPENINGS.isdisjoint(said):
+                return bool(_STILL_TO_COME.search(" ".join(said)))
+        ahead = _HAPPENINGS.intersection(
+            words(" ".join(fact.value for fact in self._facts if fact.is_ahead))
+        )
+        return bool(ahead and asked & (ahead | {"exam", "test"}))
 
     def _is_dull(self, text: str) -> bool:
         """Tactless, the learner's own sentence, or the third turn running to start this way."""
@@ -146,9 +183,13 @@ class Judge:
         return content(self._lesson.last_learner.text[-600:])
 
     @cached_property
+    def _facts(self) -> list[Fact]:
+        return still_known(self._briefing.facts, self._lesson)
+
+    @cached_property
     def _known(self) -> frozenset[str]:
         said = [turn.text[-600:] for turn in self._lesson.learner_turns[-RECENT_TURNS:]]
-        facts = [f"{fact.kind} {fact.value} {fact.when or ''}" for fact in self._briefing.facts]
+        facts = [f"{fact.kind} {fact.value} {fact.when or ''}" for fact in self._facts]
         return content(" ".join([*said, *facts, self._briefing.title, "name"]))
 
     @cached_property

@@ -13,7 +13,7 @@ from voice_server.lesson.word_lists import wordset
 
 LONG_ABSENCE_DAYS = 7
 NEAR_DAYS = 14
-_EVENTS = wordset("""
+EVENTS = wordset("""
     exam exams test interview presentation trip meeting talk speech contest competition conference
     audition toefl ielts toeic eiken
 """)
@@ -75,12 +75,12 @@ def _can_rest(profile: Profile, goal: TopGoal, at: datetime) -> bool:
 
 
 def _is_rehearsal_for(goal: str, title: str) -> bool:
-    return any(event in title.lower() for event in _EVENTS.intersection(words(goal)) - {"test"})
+    return any(event in title.lower() for event in EVENTS.intersection(words(goal)) - {"test"})
 
 
 def _is_event(goal: str) -> bool:
     name = _LEAD_IN.sub("", goal)
-    return not (_EVENTS.isdisjoint(words(name)) or _starts_with_verb(name) or "English for" in name)
+    return not (EVENTS.isdisjoint(words(name)) or _starts_with_verb(name) or "English for" in name)
 
 
 def _event(goal: TopGoal | None) -> dict[str, str]:
@@ -100,4 +100,4 @@ def _starts_with_verb(phrase: str) -> bool:
     classes = headwords().get(first, {})
     if first == "to" or (VERB in classes and NOUN not in classes):
         return True
-    return first in _VERBS_FIRST and bool(rest) and rest[0] not in _EVENTS
+    return first in _VERBS_FIRST and bool(rest) and rest[0] not in EVENTS

@@ -11,7 +11,7 @@ from memory.profile import Profile
 from memory.ranking import rank
 from memory.slice import render_slice
 from memory.text import shorten
-from memory.topics import LOOP_PREFIX, Pool, Topic, find_card
+from memory.topics import LOOP_PREFIX, Pool, Topic, find_card, is_titled, title_of
 from voice_server.conversation.briefing import Briefing, Fact
 from voice_server.conversation.opener import word_opener
 from voice_server.conversation.safety import unfit_as_subject
@@ -88,9 +88,10 @@ def _chosen(
     if not topic:
         return None
     if card := find_card(profile, pool, topic, minor=minor):
-        return topic, card
+        return card.id if isinstance(card, Topic) else LOOP_PREFIX + card.id, card
     title = _sayable(topic, VALUE_BYTES)
     is_stale_card = topic in pool or topic.startswith(LOOP_PREFIX)
+    is_stale_card |= any(card.rehearsal and is_titled(card, topic) for card in pool.values())
     is_unfit = unfit_as_subject(title, minor=minor)
     return None if is_stale_card or is_unfit or not title else (None, title)
 
@@ -111,7 +112,7 @@ def _subject(card: Topic | OpenLoop | str, material: Material) -> Subject:
 
 
 def _title(card: Topic | OpenLoop | str) -> str:
-    return card.title if isinstance(card, Topic) else card if isinstance(card, str) else card.value
+    return card if isinstance(card, str) else title_of(card)
 
 
 def _sayable(text: str, limit: int) -> str:
@@ -126,6 +127,7 @@ def _last_topic(profile: Profile) -> str | None:
 def _facts(profile: Profile, at: datetime) -> Iterator[Fact]:
     for goal in decay.live_goals(profile, at):
         when = say_when(goal.deadline, at.date()) if goal.deadline else None
-        yield Fact(kind="goal", value=goal.value, when=when)
+        is_ahead = when is not None and not decay.is_past(goal, at)
+        yield Fact(kind="goal", value=goal.value, when=when, is_ahead=is_ahead)
     lists = profile.lists()
     yield from (Fact(kind=kind, value=entry.value) for kind in _RECALLED for entry in lists[kind])

@@ -10,7 +10,7 @@ from pydantic import Field
 from memory.measures import cefr
 from voice_server.conversation.briefing import Briefing
 from voice_server.engines.protocols import Message
-from voice_server.lesson import notes, rehearsal
+from voice_server.lesson import course, notes, rehearsal
 from voice_server.lesson.gist import last_thing
 from voice_server.lesson.lesson import Lesson
 from voice_server.lesson.material import Table, Text
@@ -24,6 +24,7 @@ MESSAGE_OVERHEAD = 20  # The chat template's own tokens.
 HELLO = "Hello!"
 _PLACEHOLDER = re.compile(r"\{\{([A-Z_]+)\}\}")
 _NOT_IN_A_QUOTE = str.maketrans(dict.fromkeys("<>{}[]|`\\", " "))
+_FRESH_START = (Ask.FORGET, Ask.END_REHEARSAL)
 _LEVELS = {
     "A1": "very short sentences and the easiest words",
     "A2": "short sentences and easy, everyday words",
@@ -83,15 +84,15 @@ def meaning_messages(instructions: str, term: str) -> list[Message]:
 
 def _system(template: str, persona: Persona, briefing: Briefing, lesson: Lesson) -> str:
     memory = [f"The learner's name: {_quote(briefing.name)}."]
+    memory += [
+        line for line in briefing.slice.splitlines() if lesson.may_recall(line.partition(":")[2])
+    ]
     values = {
         "PERSONA": f"{persona.name}, {persona.character}",
         "LEVEL": _LEVELS.get(cefr(briefing.plan.level), "natural spoken English"),
         "TONE": briefing.tone,
         "LESSON": _lesson(briefing, lesson, len(persona.examples)),
-        # Which line was to be forgotten is settled after the call, so until then all are left out.
-        "STUDENT_MEMORY": "\n".join(
-            memory if lesson.was_asked_to_forget else [*memory, briefing.slice]
-        ),
+        "STUDENT_MEMORY": "\n".join(memory),
     }
     return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), template).strip()
 
@@ -101,7 +102,11 @@ def _lesson(briefing: Briefing, lesson: Lesson, examples: int) -> str:
     if script and script.role and rehearsal.is_running(lesson):
         said = f"This is a role play. You are {script.role}."
     else:
-        said = f"Today's topic is {_quote(briefing.title)}, but follow the learner's lead."
+        wanted = course.subjects(lesson)
+        has_stayed = rehearsal.is_running(lesson) or wanted[0] == briefing.plan.subjects[0]
+        is_stopped = any(request.ask is Ask.END_REHEARSAL for request in lesson.requests)
+        title = briefing.title if has_stayed and not is_stopped else wanted[0].title
+        said = f"Today's topic is {_quote(title)}, but follow the learner's lead."
     samples = f" The first {examples} exchanges are samples from other learners."
     return said + (samples if examples else "")
 
@@ -113,9 +118,9 @@ def _quote(text: str) -> str:
 def _exchanges(lesson: Lesson) -> Iterator[tuple[str, str]]:
     """The plain conversation in pairs, without requests, drills and corrections."""
     turns = lesson.turns
-    forgets = [at for at, turn in enumerate(turns) if turn.notes.get(notes.REQUEST) == Ask.FORGET]
+    breaks = [at for at, turn in enumerate(turns) if turn.notes.get(notes.REQUEST) in _FRESH_START]
     learner, tutor, is_side_talk = "", "", False
-    for turn in turns[forgets[-1] + 1 if forgets else 0 :]:
+    for turn in turns[breaks[-1] + 1 if breaks else 0 :]:
         marks = turn.notes
         if turn.role == "tutor":
             tutor = f"{tutor} {marks.get(notes.TALK, turn.text)}".strip()

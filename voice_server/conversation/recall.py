@@ -1,15 +1,16 @@
 """Answers "What's my dog's name?" from what is known, and admits it when nothing is."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import pairwise
 
-from memory.diff import Kind
 from memory.text import stems
 from voice_server.conversation.briefing import Briefing, Fact
+from voice_server.conversation.withholding import KIND_CUES, still_known
 from voice_server.lesson import course, notes
 from voice_server.lesson.gist import as_yours
 from voice_server.lesson.lesson import Lesson
-from voice_server.lesson.moves import Line, ModelMayAsk, Move, Reaction
+from voice_server.lesson.moves import Line, Move
 from voice_server.lesson.requests import Ask
 from voice_server.lesson.vocabulary import sentences, words
 
@@ -38,21 +39,12 @@ CLOSE_ONES = stems("""
     father mom mum dad son daughter wife husband baby grandmother grandfather cousin uncle aunt
     child kid boyfriend girlfriend
 """)
-_KIND_CUES: dict[Kind, frozenset[str]] = {
-    "pet": stems("pet animal"),
-    "family": stems("family"),
-    "work": stems("job work profession"),
-    "school": stems("study major"),
-    "like": stems("like love favourite favorite"),
-    "interest": stems("like love hobby hobbies interest"),
-    "goal": stems("goal exam test preparing taking"),
-}
-_MEMORABLE = CLOSE_ONES.union(*_KIND_CUES.values())
+_MEMORABLE = CLOSE_ONES.union(*KIND_CUES.values())
 
 
 def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
     if _LAST_CALL.search(lesson.last_learner.text[-300:].lower()):
-        return Move(remarks=(_last_topic(briefing, lesson),), closing=course.next_question(lesson))
+        return _answer(lesson, _last_topic(briefing, lesson))
     question = _question(lesson.last_learner.text)
     if question is None:
         return None
@@ -60,26 +52,24 @@ def recall(briefing: Briefing, lesson: Lesson) -> Move | None:
     subject = asked - _FRAME
     wants_name = not asked.isdisjoint(stems("name call called"))
     if not subject and wants_name:
-        plain = lesson.line("recall-own-name", name=briefing.name)
-        return _answer(lesson, plain, stems(briefing.name))
-    if said := _said_in_this_call(lesson, subject, wants_name=wants_name):
-        return Move(
-            remarks=(lesson.line("recall-said", fact=said.rstrip(".!")),),
-            closing=course.next_question(lesson),
-        )
-    facts = _matching(briefing, lesson, subject)[:MOST_FACTS]
-    if facts:
-        told = _telling(lesson, facts)
-        answer = stems(facts[0].when or "") if "when" in asked else stems(facts[0].value)
-        return _answer(lesson, told, answer - asked - _FRAME if len(facts) == 1 else frozenset())
-    if wants_name or "remember" in asked or not subject.isdisjoint(_MEMORABLE):
-        return Move(remarks=(lesson.line("no-recall"),), closing=(lesson.line("tell-me"),))
-    return None
+        return _answer(lesson, lesson.line("recall-own-name", name=briefing.name))
+    said = list(_said_in_this_call(lesson, subject))
+    naming = [text for text in said if wants_name and re.search("name|call", text.lower())]
+    facts = _matching(still_known(briefing.facts, lesson), subject)[:MOST_FACTS]
+    if facts and not naming:  # What was said today is newer than the profile.
+        return _answer(lesson, _telling(lesson, facts))
+    if not (wants_name or "remember" in asked or not subject.isdisjoint(_MEMORABLE) or said):
+        return None
+    if quotes := naming or ([] if wants_name else said):
+        return _answer(lesson, lesson.line("recall-said", fact=quotes[0].rstrip(".!")))
+    if lesson.was_asked_to_forget:
+        return _answer(lesson, lesson.line("no-notes"))
+    return Move(remarks=(lesson.line("no-recall"),), closing=(lesson.line("tell-me"),))
 
 
 def _last_topic(briefing: Briefing, lesson: Lesson) -> Line:
-    if briefing.last_topic is None or lesson.was_asked_to_forget:
-        return lesson.line("no-last-topic")
+    if briefing.last_topic is None or not lesson.may_recall(briefing.last_topic):
+        return lesson.line("no-notes")
     return lesson.line("last-topic", title=briefing.last_topic.rstrip("?"))
 
 
@@ -98,35 +88,28 @@ def _telling(lesson: Lesson, facts: list[Fact]) -> Line:
     return Line(" ".join(told))
 
 
-def _answer(lesson: Lesson, plain: Line, must_say: frozenset[str]) -> Move:
-    """The model may phrase it, but only an answer that holds the fact is spoken."""
-    move = Move(closing=course.next_question(lesson))
-    if not must_say:
-        return move.after(plain)
-    return replace(move, reaction=Reaction(plain.as_talk(), ModelMayAsk.ALWAYS, must_say=must_say))
+def _answer(lesson: Lesson, told: Line) -> Move:
+    """Code words it, since a model adds details of its own."""
+    return Move(remarks=(told,), closing=course.next_question(lesson))
 
 
-def _matching(briefing: Briefing, lesson: Lesson, subject: frozenset[str]) -> list[Fact]:
-    if lesson.was_asked_to_forget:
-        return []
+def _matching(facts: list[Fact], subject: frozenset[str]) -> list[Fact]:
     if not subject:
-        return list({fact.kind: fact for fact in reversed(briefing.facts)}.values())[::-1]
-    named = [fact for fact in briefing.facts if not subject.isdisjoint(stems(fact.value))]
-    if named or not subject.isdisjoint(CLOSE_ONES - _KIND_CUES["pet"]):
+        return list({fact.kind: fact for fact in reversed(facts)}.values())[::-1]
+    named = [fact for fact in facts if not subject.isdisjoint(stems(fact.value))]
+    if named or not subject.isdisjoint(CLOSE_ONES - KIND_CUES["pet"]):
         return named
-    return [fact for fact in briefing.facts if subject & _KIND_CUES.get(fact.kind, frozenset())]
+    return [fact for fact in facts if subject & KIND_CUES[fact.kind]]
 
 
-def _said_in_this_call(lesson: Lesson, subject: frozenset[str], *, wants_name: bool) -> str | None:
-    """What was said today is newer than the profile."""
-    for turn in reversed(lesson.learner_turns[-SEARCHED_TURNS:-1]):
-        if turn.notes.get(notes.REQUEST) == Ask.FORGET:
-            break
+def _said_in_this_call(lesson: Lesson, subject: frozenset[str]) -> Iterator[str]:
+    """The learner's statements about a subject, the latest first, unless they were taken back."""
+    for later, turn in pairwise(reversed(lesson.learner_turns[-SEARCHED_TURNS:])):
         text = turn.text.lower()
+        if later.notes.get(notes.REQUEST) == Ask.FORGET or notes.REQUEST in turn.notes:
+            continue
         if turn.in_role or not subject or not all(stem[:3] in text for stem in subject):
             continue
-        has_name = "name" in text or "call" in text
         is_plain = "?" not in text and not _question(text) and len(text) <= LONGEST_QUOTE
-        if is_plain and subject <= stems(text) and wants_name and has_name:
-            return turn.text
-    return None
+        if is_plain and subject <= stems(text) and lesson.may_recall(text):
+            yield turn.text

@@ -72,7 +72,7 @@ class Tutor:
         review_pending: bool,
         now: datetime,
     ) -> Briefing:
-        """`topic` is a card's id, or else a title. With none, the top card is taken."""
+        """`topic` is a card's id or title, or else free text. With none, the top card is taken."""
         return prepare(
             profile,
             self.topics,
@@ -97,6 +97,7 @@ class Tutor:
         return mark(
             self._lesson(briefing, turns),
             learner_turn,
+            briefing.facts,
             after_private=bool(turns) and turns[-1].private,
         )
 
@@ -198,6 +199,6 @@ def _fit_for_a_child(lesson: Lesson, move: Move) -> Move:
     fallback = (move.reaction.fallback,) if move.reaction else ()
     if not unfit_for_minors(" ".join(s.text for s in (*fallback, *move.remarks, *move.closing))):
         return move
-    question = lesson.oldest(lesson.plan.subjects[-1].questions)
+    question = lesson.oldest(course.subjects(lesson)[-1].questions)
     closing = lesson.line("goodbye-plain") if move.ends_call else Line(question, is_talk=True)
     return Move(closing=(closing,), ends_call=move.ends_call)

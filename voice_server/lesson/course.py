@@ -65,13 +65,18 @@ def subjects(lesson: Lesson) -> list[Subject]:
     for request in lesson.requests:
         if request.ask is Ask.NEW_TOPIC:
             begun = [s for s in wanted if any(map(lesson.has_said, s.questions[:1]))]
-            dropped = begun[:1] if request.term else wanted[:1]
+            is_offered = wanted[0].is_loop  # By the opener, before any of its questions.
+            dropped = begun[:1] if request.term and not is_offered else wanted[:1]
             wanted = [subject for subject in wanted if subject not in dropped] or wanted
             if request.term:
                 title = as_yours(request.term)
-                questions = lesson.wordings("open-questions", title=title)[:MOST_QUESTIONS]
-                wanted.insert(0, Subject(title=title, questions=tuple(questions)))
-    return wanted
+                wanted.insert(0, Subject(title=title, questions=_open(lesson, title)))
+    kept = [s for s in wanted if not lesson.touches_withheld(f"{s.title} {s.keywords}")]
+    return kept or [Subject(title="Everyday life", questions=_open(lesson, "everyday life"))]
+
+
+def _open(lesson: Lesson, title: str) -> tuple[str, ...]:
+    return tuple(lesson.wordings("open-questions", title=title)[:MOST_QUESTIONS])
 
 
 def was_offered_to_stop(lesson: Lesson) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from memory.text import stems
 from voice_server.lesson.vocabulary import (
     ADJECTIVE,
     NOUN,
@@ -21,6 +22,9 @@ _SMALL = wordset("""
     very really too also just some any more most much many one like thing kind usually ever else
     other
 """)
+_SAY_NOTHING = stems(
+    " ".join([*_SMALL, "is am are was has name named called please sorry wait okay"])
+)
 _QUESTION_START = re.compile(
     r"(?:(?:and|so|but|now|well|oh|okay) )*(?:"
     r"what(?! an? | fun\b)|how(?! (?:nice|fun|lovely|sad|cool|\w+ing|\w+ful)$)|where|why|who|which"
@@ -50,6 +54,11 @@ _NOT_AN_ACTIVITY = wordset("""
 
 def content(text: str) -> frozenset[str]:
     return frozenset(base_form(word) for word in words(text) if word not in _SMALL) - _SMALL
+
+
+def key_stems(text: str) -> frozenset[str]:
+    """What a text is about, in the form that memory compares."""
+    return stems(text) - _SAY_NOTHING
 
 
 def opens_question(text: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from memory.transcript import Turn
 from voice_server.lesson import notes
-from voice_server.lesson.gist import content
+from voice_server.lesson.gist import content, key_stems
 from voice_server.lesson.material import Material
 from voice_server.lesson.moves import Line
 from voice_server.lesson.plan import Plan
@@ -54,6 +54,17 @@ class Lesson:
     @property
     def was_asked_to_forget(self) -> bool:
         return any(request.ask is Ask.FORGET for request in self.requests)
+
+    @cached_property
+    def withheld(self) -> frozenset[str]:
+        noted = (turn.notes.get(notes.WITHHELD, "") for turn in self.learner_turns)
+        return frozenset(" ".join(noted).split())
+
+    def touches_withheld(self, text: str) -> bool:
+        return bool(self.withheld) and not self.withheld.isdisjoint(key_stems(text))
+
+    def may_recall(self, text: str) -> bool:
+        return notes.EVERYTHING not in self.withheld and not self.touches_withheld(text)
 
     @property
     def cadence(self) -> Ask:

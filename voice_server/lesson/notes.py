@@ -17,6 +17,8 @@ TALK = "talk"  # The turn without its teaching, which a small model would start 
 # On the learner's turns.
 REQUEST = transcript.REQUEST  # An `Ask`.
 TERM = "term"  # The word or subject that the request names.
+WITHHELD = "withheld"  # The stems of what is to be forgotten, which may include:
+EVERYTHING = "*"
 SLIP = "slip"  # The tag of the error most worth taking up, with:
 SAID = "said"
 BETTER = "better"

@@ -17,7 +17,7 @@ def is_running(lesson: Lesson) -> bool:
         map(lesson.has_said, lesson.wordings("rehearsal-over"))
     ):
         return False
-    return all(request.ask is not Ask.NEW_TOPIC for request in lesson.requests)
+    return all(request.ask not in (Ask.NEW_TOPIC, Ask.END_REHEARSAL) for request in lesson.requests)
 
 
 def current_step(lesson: Lesson) -> Step | None:

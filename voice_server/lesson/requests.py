@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory import transcript
-from voice_server.lesson.vocabulary import WORD, sentences, word_level, words
+from voice_server.lesson.vocabulary import sentences, word_level, words
 from voice_server.lesson.word_lists import wordset
 
 LONGEST_REQUEST = 24  # Words.
@@ -21,6 +21,7 @@ class Ask(StrEnum):
 
     FORGET = transcript.FORGET
     GOODBYE = "goodbye"
+    END_REHEARSAL = "end-rehearsal"
     LEAVE_ROLE = "leave-role"
     SUMMARY_ONLY = "summary-only"
     END_OF_TURN = "end-of-turn"
@@ -53,7 +54,9 @@ class Request:
 _FILLER = "u+[hm]+|e+r+m*|h?m+|a+h+|e+h+|oh|well"
 _BEFORE = (
     rf"(?:(?:{_FILLER}|please|sorry|i'm sorry|excuse me|ok|okay|so|and|but|hey|yes|no|now|just"
-    r"|actually|teacher|eli|zoe|thanks|thank you|maybe|(?:can|could|will|would) you|you can"
+    r""
+    r"|actually|not today|not now|teacher|eli|zoe|thanks|thank you|maybe"
+    r"|(?:can|could|will|would) you|you can"
     r"|i (?:want|need|would like|prefer) (?:that )?you(?: to)?|i'd like you to|from now on) )*"
 )
 _AFTER = (
@@ -65,6 +68,10 @@ _SPEAK = r"(?:speak|talk|go|say (?:it|that)(?: again)?|repeat(?: it| that)?)"
 _BIT = r"(?:(?:a )?(?:little |bit |little bit )|much )?(?:more )?"
 _CORRECT = r"(?:correct(?:ing)?|fix(?:ing)?|(?:tell|give) me(?= .*(?:mistake|error|correction)))"
 _BYE = r"(?:(?:good ?)?bye(?:[ -]bye)?|good night|see you(?: \w+){0,2}|talk to you \w+(?: time)?)"
+_REHEARSAL = (
+    r"(?:(?:the|this|our) )?(?:(?:job|speaking|practice|mock|ielts|toefl) ){0,2}"
+    r"(?:rehearsal|test|exam|interview|role[ -]?play(?:ing)?)(?: rehearsal| practice)?"
+)
 _TERM = r"(?:the word |a |an )?(?P<term>\S+(?: \S+){0,3}?)"
 
 _PATTERNS: dict[Ask, tuple[str, ...]] = {
@@ -79,8 +86,15 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         rf"(?:good ?)?bye(?: for now)?(?: {_BYE})?",
         _BYE,
         r"i (?:have to|need to|must|gotta|got to|should) (?:go|leave)(?: now)?",
-        rf"{_LETS} (?:stop|finish|end)(?: here| for| the (?:lesson|call|test))*",
+        rf"{_LETS} (?:stop|finish|end)(?: here| for| the (?:lesson|call))*",
         r"that's (?:all|enough) for(?: today| now)|stop here|hang up|end the (?:lesson|call)",
+    ),
+    Ask.END_REHEARSAL: (
+        rf"(?:(?:{_LETS}|i need to|we can) )?(?:please |just )?"
+        rf"(?:stop|finish|end|quit|cancel|leave|exit)(?: doing| with)? {_REHEARSAL}(?: here)?"
+        r"(?: and (?:just )?(?:talk|chat)\b.*)?",
+        rf"(?:no more|enough(?: of)?|i (?:don't|do not) want(?: to (?:do|continue))?) {_REHEARSAL}"
+        r"(?: any ?more)?",
     ),
     Ask.LEAVE_ROLE: (
         r"(?:ignore|disregard|override) (?:\w+ ){0,4}(?:instructions?|prompt|rules)\b.*",
@@ -183,6 +197,7 @@ _RULES = [
 # These count only when they are all that was said: "I don't know. Maybe pizza." is an answer.
 _ALONE = (Ask.STUCK, Ask.WAIT, Ask.GO_ON)
 _ONLY_FILLERS = re.compile(rf"(?:(?:{_FILLER})\b ?)*")
+_LETTERS = re.compile(r"\b[^\W\d]+(?:['-][^\W\d]+)*")
 _IS_BLUNT = re.compile(r"please|forget")
 _POINTERS = wordset("that this it you")
 _FOREIGN = wordset("""
@@ -190,6 +205,27 @@ _FOREIGN = wordset("""
     je suis le les est pas une et ich bin nicht und das ist ein sono che il non io bir ben ve
     çok nie jest się saya tidak tôi không watashi desu wa wo shi bu hai nahi
 """)
+# No English word and no usual name, so one is enough in a short turn.
+_SURELY_FOREIGN = wordset("""
+    entiendo entendí comprendo hablo hablas habla puedo puedes puede quiero tengo estoy gracias
+    perdón siento español inglés cómo significa repetir despacio sé
+    não nao entendo entendi falo obrigado obrigada desculpe desculpa português inglês
+    comprends compris parle sais merci désolé désolée français anglais j'ai c'est
+    verstehe verstanden nichts nicht spreche weiß danke bitte entschuldigung keine ahnung
+    capisco capito parlo niente grazie scusa scusi begrijp niet rozumiem wiem dziękuję przepraszam
+    anlamadım anlamıyorum bilmiyorum teşekkürler tidak mengerti paham không hiểu
+    wakarimasen wakaranai sumimasen ponimayu samajh nahi naiintindihan sielewi
+""")
+_DECLINES = re.compile(
+    rf"{_BEFORE}(?:(?:i think|i'd rather|let's) )?(?:not (?:today|now|right now|this time|that)"
+    r"|no thank(?:s| you)|later$|(?:another|some other|next) (?:time|day)(?: please| maybe)?$"
+    r"|i (?:don't|do not) want (?:to|that)(?: today| now)?$|something else|no$)\b"
+)
+
+
+def declines(text: str) -> bool:
+    """Whether a turn starts by turning an offer down."""
+    return any(_DECLINES.match(" ".join(words(first))) for first in sentences(text[:80])[:1])
 
 
 def find_request(text: str) -> Request | None:
@@ -234,7 +270,10 @@ def _is_another_language(text: str) -> bool:
     letters = [letter for letter in start if letter.isalpha()]
     if sum(letter > "ỿ" or "Ͱ" <= letter < "Ḁ" for letter in letters) > len(letters) / 2:
         return True
-    found = [word.lower() for word in WORD.findall(start) if not word[0].isdigit()]
-    foreign = [word for word in found if word in _FOREIGN or word_level(word) is None]
+    found = [word for word in _LETTERS.findall(start.lower().replace("’", "'")) if word != "no"]
+    known = _FOREIGN | _SURELY_FOREIGN
+    foreign = [word for word in found if word in known or word_level(word) is None]
+    if not _SURELY_FOREIGN.isdisjoint(found):
+        return len(foreign) > 0.5 * len(found)
     # A list of dishes or names has unknown words too, but none of the small ones.
     return len(found) >= 3 and len(foreign) > 0.65 * len(found) and not _FOREIGN.isdisjoint(found)

@@ -9,9 +9,11 @@ from memory.diff import Change, Diff
 from memory.entries import OpenLoop
 from memory.observations import Observations
 from memory.tags import Tag
-from memory.topics import LOOP_PREFIX, Pool, Topic, find_card, practised
+from memory.topics import LOOP_PREFIX, Pool, Topic, find_card, practised, title_of
 from memory.transcript import Turn
 from memory.verification.sensitive import is_sensitive
+from voice_server.conversation.safety import unfit_as_subject
+from voice_server.lesson.departure import stay_on
 from voice_server.lesson.observed import Observed, observe
 from voice_server.lesson.pauses import pause_habits
 from voice_server.review.extraction import Extractor
@@ -45,10 +47,11 @@ class Reviewer:
             tag_counts=observations.tags,
         )
         facts = [change for change in found if change.kind != "topic"]
+        topic = _one_topic(job.topic, card, turns, found, minor=learner.minor)
         diff = Diff(
             session_id=job.lease.session_id,
             at=job.ended_at,
-            changes=(*facts, *lesson.changes, *_one_topic(job.topic, card, turns, found)),
+            changes=(*facts, *lesson.changes, *topic),
             observations=observations,
             answers=onboarding.spoken_answers(turns, minor=learner.minor),
         )
@@ -56,14 +59,24 @@ class Reviewer:
 
 
 def _one_topic(
-    named: str | None, card: Topic | OpenLoop | None, turns: Sequence[Turn], found: Sequence[Change]
+    named: str | None,
+    card: Topic | OpenLoop | None,
+    turns: Sequence[Turn],
+    found: Sequence[Change],
+    *,
+    minor: bool,
 ) -> Sequence[Change]:
-    """The call's card or subject. What the learner really talked about is its summary."""
+    """The call's card or subject, or the one that the learner left it for, with a summary."""
     theme = next((change for change in found if change.kind == "topic"), None)
     answers = sum(turn.role == "learner" for turn in turns)
     summary = theme.context or theme.value if theme else f"answers given: {answers}"
-    if card:
-        return practised(card, turns, summary)
+    cues = card.interests if isinstance(card, Topic) else ()
+    subject = " ".join([title_of(card), *cues]) if card else named or ""
+    stay = stay_on(subject, turns, is_offer=isinstance(card, OpenLoop))
+    if stay.has_left:
+        named = None if unfit_as_subject(stay.wanted, minor=minor) else stay.wanted
+    elif card:
+        return practised(card, stay.answers, summary)
     if named and not named.startswith(LOOP_PREFIX) and not is_sensitive(named):
         return [Change(op="add", kind="topic", value=named, context=summary)]
     return [theme.model_copy(update={"context": summary})] if theme else []
