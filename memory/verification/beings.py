@@ -29,6 +29,7 @@ _ONCE_I_HAVE = cue(r"""
     when i (get|have|marry)|my own|(will|would|to) (call|name) my|(will|would) be (called|named)""")
 _LATELY = cue(r"today|yesterday|this (morning|week)|last (night|week|weekend)")
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
+_NEW_NAME = cue(r"renamed?|changed? \w+ name|new name|(name|call\w*) .*now|now .*(name|call\w*)")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
 _FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
 _MOST_BEINGS = 40
@@ -88,6 +89,7 @@ class _Tracker:
     def __init__(self) -> None:
         self.beings: list[Being] = []
         self._focus: Being | None = None
+        self._set_aside: Being | None = None  # The pet under discussion, whatever the tutor adds.
         self._idle = 0
         self._turn = -1
         self._has_met_anyone = False
@@ -120,6 +122,9 @@ class _Tracker:
             self._focus = subject
 
     def _follow_the_tutor(self, clause: Clause) -> None:
+        pet = self._named_in(" ".join(clause.tutor_turn)) or self._focus
+        is_discussed = pet and pet.kind == "pet" and not _asks_of_another(clause.prompt, pet)
+        self._set_aside = pet if is_discussed else None
         if named := self._named_in(clause.prompt):
             self._focus, self._idle = named, 0
         elif any(
@@ -143,7 +148,8 @@ class _Tracker:
         )
         reach = 1 if who in ("who", "which") else _FOCUS_LASTS
         being = self._focus if self._idle <= reach else None
-        being = being or self._only_pet(clause)
+        is_new_name = _NEW_NAME.search(clause.sentence) and self._set_aside
+        being = being or (self._set_aside if is_new_name else self._only_pet(clause))
         return being if being and not is_about_theirs and _agrees(who, being) else None
 
     def _only_pet(self, clause: Clause) -> Being | None:
@@ -206,6 +212,15 @@ class _Tracker:
         ):
             being.is_gone = True
         self._focus, self._idle = being, 0
+
+
+def _asks_of_another(question: str, pet: Being) -> bool:
+    """ "How is your cat?" turns from the dog. "Does he chase cats?" does not."""
+    return any(
+        each.noun not in ANIMALS or cue(r"your|have|has|got").search(each.before)
+        for each in mentions(question)
+        if not is_a(each.noun, pet.noun)
+    )
 
 
 def _agrees(pronoun: str, being: Being) -> bool:

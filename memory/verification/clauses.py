@@ -25,6 +25,7 @@ class Clause:
     place: int = 0  # Which of the learner's sentences that is.
     turn: int = 0
     prompt: str = ""  # What the tutor had just asked.
+    tutor_turn: tuple[str, ...] = ()  # Each sentence that the tutor had just said.
     is_acted: bool = False  # Part of a role play or a drill, so not even a request.
 
     @property

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from memory.diff import Change, Kind
+from memory.diff import Change
 from memory.profile import Profile
 from memory.verification.clauses import Clause
+from memory.verification.subjects import (
+    NAMELESS,
+    POINTING,
+    Entry,
+    entries_named,
+    entries_of,
+    subject_of,
+    touches,
+)
 from memory.verification.text import cue, pattern
 from memory.verification.words import gist, stems
-
-Entry = tuple[Kind, str]
 
 MOST_REQUESTS = 30
 
@@ -32,22 +39,10 @@ _REQUEST = pattern(r"""
     |(?:do not want you to|rather you (?:did|do) not) (?:remember|save|store|keep)
       (?P<unwanted> [^,.?!]*)
     |off the record|between (?:us|you and me)""")
+_ACKNOWLEDGING = "wait please thanks thank right correct true exactly good great fine no yes hmm"
 _ABOUT_MYSELF = cue(
     r"(i|we|they|people) (\w+ )?(forget|do not remember|delete|remove|never remember)"
 )
-_POINTING = (
-    "said say told tell just mentioned thing part last stuff information one everything anything"
-)
-_KINDS: dict[Kind, str] = {
-    "pet": "pet animal",
-    "family": "family",
-    "work": "job",
-    "school": "school study",
-    "goal": "goal",
-    "interest": "hobby interest",
-    "like": "like",
-}
-_NAMELESS = "named called name works like love old"
 
 
 def forget(clauses: Sequence[Clause], profile: Profile) -> tuple[list[Clause], list[Change]]:
@@ -78,7 +73,7 @@ def hints_at_forgetting(value: str, clauses: Sequence[Clause]) -> bool:
         _HINT.search(clause.sentence)
         and not cue(r"(not|never) forget|said|says|told|if").search(clause.sentence)
         and not _ABOUT_MYSELF.search(clause.sentence)
-        and gist(value, _NAMELESS) & stems(f"{clause.sentence} {clause.prompt}")
+        and gist(value, NAMELESS) & stems(f"{clause.sentence} {clause.prompt}")
         for clause in clauses
         if not clause.is_acted
     )
@@ -88,21 +83,21 @@ def _reach(
     clauses: Sequence[Clause], index: int, target: str, profile: Profile
 ) -> tuple[list[int], list[Entry]]:
     """The earlier clauses and the remembered entries that one request covers."""
-    named = stems(target) - stems(_POINTING)
+    named = stems(target) - stems(POINTING)
     if cue(r"everything|all").search(target) and not named - stems("know today"):
         is_only_today = cue(r"said|told|today|just|that|this").search(target)
-        return list(range(index)), [] if is_only_today else list(_entries(profile))
+        return list(range(index)), [] if is_only_today else list(entries_of(profile))
     if named:
-        doomed = list(_named(target, profile))
-        words = gist(target, f"{_POINTING} {_NAMELESS}").union(
-            *(gist(value, _NAMELESS) for _, value in doomed)
+        doomed = list(entries_named(target, profile))
+        words = gist(target, f"{POINTING} {NAMELESS}").union(
+            *(gist(value, NAMELESS) for _, value in doomed)
         )
-        return [each for each in range(index) if _touches(clauses[each], words, target)], doomed
-    earlier, said = _just_said(clauses, index)
-    means_never_mind = (
-        target.casefold() in ("", "it") and "forget" in clauses[index].text.casefold()
-    )
-    return earlier, [] if means_never_mind else list(_mentioned(said, profile))
+        return [each for each in range(index) if touches(clauses[each], words, target)], doomed
+    exchange = _last_exchange(clauses, index)
+    if target.casefold() in ("", "it") and "forget" in clauses[index].text.casefold():
+        return exchange, []  # It only means "never mind".
+    said, entries = subject_of([clauses[each] for each in exchange], clauses[: index + 1], profile)
+    return [*exchange, *(each for each in range(index) if clauses[each] in said)], entries
 
 
 def _moves_on(clause: Clause, target: str) -> bool:
@@ -132,57 +127,13 @@ def _requests(clauses: Sequence[Clause]) -> Iterator[tuple[int, str]]:
             yield index, (request["target"] or request["unwanted"] or "").strip()
 
 
-def _entries(profile: Profile) -> Iterator[Entry]:
-    return ((kind, entry.value) for kind, entries in profile.lists().items() for entry in entries)
-
-
-def _named(target: str, profile: Profile) -> Iterator[Entry]:
-    for item in pattern(r" (?:and|or) ").split(target):
-        words = gist(item, f"{_POINTING} {_NAMELESS}") or stems(item)
-        kinds = {
-            kind for kind, names in _KINDS.items() if stems(item) - stems(_POINTING) <= stems(names)
-        }
-        for kind, value in _entries(profile):
-            is_wordier = gist(value, _NAMELESS) and gist(value, _NAMELESS) <= words
-            if words and (kind in kinds or words <= stems(value) or is_wordier):
-                yield kind, value
-
-
-def _mentioned(said: str, profile: Profile) -> Iterator[Entry]:
-    heard = stems(said)
-    for kind, value in _entries(profile):
-        claimed = gist(value, _NAMELESS)
-        is_met = claimed & heard if kind in ("pet", "family") else claimed and claimed <= heard
-        if is_met and kind not in ("word", "weakness", "strength"):
-            yield kind, value
-
-
-def _touches(clause: Clause, words: frozenset[str], target: str) -> bool:
-    whole_kinds = {
-        "job": r"work\w*|job|am an?",
-        "pet": r"dogs?|cats?|pets?|named|called",
-        "family": r"sisters?|brothers?|sons?|daughters?|wife|husband|mother|father|children|kids",
-        "school": r"study\w*|student|grade|university|college",
-    }
-    said = f"{clause.sentence} {clause.text}"
-    return bool(words & stems(said)) or any(
-        stems(kind) <= stems(target) and cue(marks).search(said)
-        for kind, marks in whole_kinds.items()
-    )
-
-
-def _just_said(clauses: Sequence[Clause], index: int) -> tuple[list[int], str]:
-    """What "that" means: the rest of this turn, or else the last exchange."""
-    request = clauses[index]
-    earlier = [
+def _last_exchange(clauses: Sequence[Clause], index: int) -> list[int]:
+    """What "that" means: the rest of this turn, or else the learner's turn before."""
+    turn = clauses[index].turn
+    this_turn = [
         i
         for i in range(index)
-        if clauses[i].turn == request.turn and stems(clauses[i].text) - stems("wait please")
+        if clauses[i].turn == turn and stems(clauses[i].text) - stems(_ACKNOWLEDGING)
     ]
-    if earlier:
-        return earlier, " ".join(clauses[i].text for i in earlier)
-    last_turn = max(
-        (each.turn for each in clauses[:index] if each.turn != request.turn), default=-1
-    )
-    earlier = [i for i in range(index) if clauses[i].turn == last_turn]
-    return earlier, " ".join([request.prompt, *(clauses[i].text for i in earlier)])
+    last_turn = max((each.turn for each in clauses[:index] if each.turn != turn), default=-1)
+    return this_turn or [i for i in range(index) if clauses[i].turn == last_turn]

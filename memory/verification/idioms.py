@@ -42,7 +42,35 @@ _HOUSEHOLD = (
     (r"^(happily )?married(?= ,|$)", "i am married"),
     (r"(take|taking) care of(?= .*(mine|my own))", "keeping"),
 )
+_STARTS = rf"""
+    (?<!think )(?<!maybe )(?<!maybe , )(?<!perhaps )(?<!hopefully )(?<!hopefully , )(?<!probably )
+      i {ADVERB}
+      (am {ADVERB}(starting|beginning)|will be starting
+      |((will|am (going|about|due) to) {ADVERB})?(start|begin))
+      (?!.*\b(if|when|unless|maybe|probably|hope\w*|every|at (\d|(five|six|seven|eight|nine)\b)))
+    """.strip()
+SOON = r"""
+    (tomorrow|soon|next \w+|this (week|month)|on \w+day|in (\w+ ){1,2}(days?|weeks?|months?)
+    |(in|on|from) (\w+ ){0,3}
+      (january|february|march|april|may|june|july|august|september|october|november|december))\b"""
+_EMPLOYER = r"""
+    (bakery|bank|company|firm|factory|office|shop|store|supermarket|restaurant|caf[eé]|hotel
+    |warehouse|agency|salon|garage|pharmacy|hospital|farm)\b"""
 _WORK = (
+    (rf"{_STARTS} (an?|my) (new |first )?(job|position|role)", "i start a new job"),
+    (
+        rf"{_STARTS}( work| working| to work)(?=.*\b{SOON})"
+        rf"(?= (at (?!home)|as |(in|for) (\w+ ){{1,2}}{_EMPLOYER}))",
+        "i start a new job",
+    ),
+    (
+        rf"{_STARTS}(?= (as an? |at (an?|the) (\w+ )?{_EMPLOYER}))(?=(\S* ){{1,7}}{SOON})",
+        "i start a new job",
+    ),
+    (
+        rf"({SOON}) (, )?{_STARTS}( work| working)?(?= at (an?|the) (\w+ )?{_EMPLOYER})",
+        r"\1 i start a new job",
+    ),
     (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
     (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
     (

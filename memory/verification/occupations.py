@@ -41,6 +41,7 @@ WORKS = pattern(rf"""
     (?:{LEARNER}|^(?=work))(?:(?:am|are|have {ADVERB}been|started|began|have) {ADVERB})?
       (?:works?|working|worked|employed|volunteer|serve|intern|interning)\b
       (?! out| on my| hard$)""")
+STARTS_A_JOB = cue(r"i start a new job")
 _ABOUT_WORK = cue(r"""
     for a living|(make|earn) (a |my )?(living|money)|professionally|by (profession|trade)|at work
     |(my|our) (\w+ )?(job|company|office|employer|business|shifts?|firm|workplace|work|shop|career)
@@ -91,6 +92,9 @@ _SCHOOL_STAFF = cue(r"""
     teach(ing)?|work(?!\w* on my)\w*|job|pick\w*|drop|drive|past|visit|live (near|close|next)
     |(?<!be )(?<!become )an? (\w+ )?(teacher|professor|janitor) (at|in)
     |am an? (\w+ ){0,2}(teacher|professor)|my students?""")
+_STUDIES_A_FIELD = pattern(rf"""
+    {LEARNER}(?:am {ADVERB})?(?:study|studying|major in|majoring in) (?P<field>\w+(?: \w+)??)
+      (?: now| at (?:\w+ )?(?:university|college))?$""")
 _LEFT_WORK = pattern(rf"""
     {LEARNER}
       (?:(?:have |had )?{ADVERB}
@@ -108,6 +112,7 @@ _LEFT_SCHOOL = pattern(rf"""
 _TRADES = {
     r"(write|build|make|develop) (\w+ )?(software|code|apps|programs|websites)"
     r"|i code": "software developer engineer",
+    STARTS_A_JOB.pattern: "going soon upcoming due set joining",
     r"cop|police\w*": "officer",
     r"stay[- ]at[- ]home": "homemaker",
     r"(own|my) business": "owner",
@@ -212,7 +217,15 @@ def is_own(text: str) -> bool:
 
 
 def work_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
-    """The clauses that bear a work value out. Working with doctors is not being one."""
+    """The clauses that bear a work value out. A coming job lends nothing to the present one."""
+    coming = [each for each in relevant if STARTS_A_JOB.search(each.text)]
+    return _one_job(value, [each for each in relevant if each not in coming]) or _one_job(
+        value, coming
+    )
+
+
+def _one_job(value: str, relevant: Sequence[Clause]) -> list[Clause]:
+    """Working with doctors is not being one."""
     said = {
         clause: f"{_before_others(clause, value)} {_implied(clause.text)}" for clause in relevant
     }
@@ -225,7 +238,8 @@ def work_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
         for clause, text in said.items()
         if not _may_be_a_pastime(clause)
         for position, word in enumerate(text.split())
-        if singular(word) not in JOBS or position == 1
+        if (singular(word) not in JOBS or position == 1)
+        and not word.endswith("ery")  # Not everyone at a bakery is a baker.
     }
     if not _titles(value) <= roles | doings:
         return []
@@ -242,6 +256,17 @@ def school_support(value: str, relevant: Sequence[Clause]) -> list[Clause]:
     if not claimed <= stems(f"{said} school" if relevant else ""):
         return []
     return [each for each in relevant if claimed & stems(f"{each.whole} school")]
+
+
+def chosen_field(value: str, relevant: Sequence[Clause]) -> list[Clause]:
+    """Who studies nursing takes an interest in it. Every learner studies English."""
+    return [
+        each
+        for each in relevant
+        if (field := _STUDIES_A_FIELD.match(each.text))
+        and field["field"].casefold() == value.casefold() != "english"
+        and not SUBJECTS.isdisjoint(value.casefold().split())
+    ]
 
 
 def has_left(kind: str, value: str, clause: Clause, *, by_name: bool) -> bool:

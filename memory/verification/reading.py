@@ -59,6 +59,7 @@ def read(turns: Sequence[Turn]) -> list[Clause]:
                         place=place,
                         turn=line.turn,
                         prompt=line.prompt.question,
+                        tutor_turn=tuple(line.prompt.sentences),
                         is_acted=is_acted,
                     )
                 )

@@ -16,6 +16,7 @@ from memory.verification.call import Call
 from memory.verification.clauses import Clause
 from memory.verification.forgetting import hints_at_forgetting
 from memory.verification.household import described
+from memory.verification.occupations import STARTS_A_JOB
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
 from memory.verification.style import hints_at_style, requested_style
@@ -127,8 +128,13 @@ class Verifier:
             deadline=deadline,
             confidence=min(confidence, 0.9) if confidence is not None and confidence > 0 else 0.9,
             another=any(being.is_another for being in beings)
-            or (kind == "work" and _says(_ALSO, self._call.support(kind, value))),
+            or (kind == "work" and self._is_a_second_job(value)),
         )
+
+    def _is_a_second_job(self, value: str) -> bool:
+        """A job that has yet to start does not end the present one."""
+        support = self._call.support("work", value)
+        return _says(_ALSO, support) or any(STARTS_A_JOB.search(each.text) for each in support)
 
     def _is_borne_out(self, kind: Kind, value: str, passage: list[Clause]) -> bool:
         match kind:

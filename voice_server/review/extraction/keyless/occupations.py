@@ -1,14 +1,17 @@
 """Words the learner's job and studies: "works as a nurse at a hospital", "studies law"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memory.diff import Proposal
 from memory.verification.call import Call
 from memory.verification.clauses import Clause
 from memory.verification.doings import Doing, doing
+from memory.verification.idioms import SOON
 from memory.verification.lexicon import JOBS, SUBJECTS, singular
 from memory.verification.occupations import (
     ASKED_FOR_A_JOB,
+    STARTS_A_JOB,
     WORKS,
     role,
 )
@@ -102,8 +105,19 @@ _GRADE = pattern(rf"""
 
 
 def work(call: Call) -> Iterator[Proposal]:
-    """The fullest account of the job that holds, and a trade if it is a second one."""
     clauses = call.at_work[-MOST_CLAUSES:]
+    coming = [each for each in clauses if STARTS_A_JOB.search(each.text)]
+    yield from _present_job(call, [each for each in clauses if each not in coming])
+    for clause in coming:
+        details = cue(SOON).sub("", STARTS_A_JOB.split(clause.text)[-1])
+        job = replace(clause, text=" ".join(["i work", *details.split()]))
+        title = _title(job)
+        if what := f"{f'as {title}' if title else ''} {_place(job)}".strip():
+            yield addition("work", f"has a new job {what}", clause)
+
+
+def _present_job(call: Call, clauses: list[Clause]) -> Iterator[Proposal]:
+    """The fullest account of the job that holds, and a trade if it is a second one."""
     answers = {clause.prompt: clause for clause in reversed(call.clauses) if " " in clause.text}
     places = [(place, clause) for clause in clauses if (place := _place(clause))]
     places.sort(key=lambda each: not _EMPLOYER.search(each[0]))  # "At a bank" before "in Osaka".
