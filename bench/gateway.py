@@ -15,10 +15,12 @@ import json
 import os
 import random
 import secrets
+import sqlite3
 import sys
 import tempfile
 from collections import defaultdict
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from datetime import timedelta
 from pathlib import Path
 from time import monotonic
 
@@ -27,10 +29,16 @@ import psutil
 import soundfile
 import uvloop
 
+from bench.profile_size import random_call, wordings
+from memory.merge import merge
+from memory.profile import Profile
+from memory.topics import parse_topics
 from tests.standins.base import Fault
 from tests.standins.openai import OpenAIStandIn
+from voice_server import clock
 from voice_server.client import Client, ClientError
 from voice_server.load_test import LoadTest, Utterance
+from voice_server.prompt_files import PromptFiles
 
 PORT = 18911
 TURN_EVERY_S = 14
@@ -99,8 +107,32 @@ def read_clips(folder):
         yield clip, Utterance(read_pcm(folder / clip["file"]), clip["speech_end"])
 
 
+def full_profile():
+    """As large as one gets."""
+    rng, profile = random.Random(0), Profile()
+    wording = wordings(parse_topics(PromptFiles().read_all("topics")))["two English words"]
+    for days_ago in range(60, 0, -1):
+        diff = random_call(rng, wording, clock.now() - timedelta(days=days_ago))
+        profile = merge(profile, diff, secret=b"bench").profile
+    return profile.model_dump_json()
+
+
+class SeedingClient(Client):
+    """Gives each new learner a profile, straight in the server's database."""
+
+    database = profile = None
+
+    async def create_learner(self, name, **fields):
+        learner_id, token = await super().create_learner(name, **fields)
+        if self.profile:
+            with closing(sqlite3.connect(self.database)) as database, database:
+                seed = "UPDATE users SET persona_memory = ? WHERE id = ?"
+                database.execute(seed, (self.profile, learner_id))
+        return learner_id, token
+
+
 @asynccontextmanager
-async def fresh_server(engines):
+async def fresh_server(engines, profile=None):
     """Yields a load test, the server's process and the seconds that it took to be ready."""
     token, began = secrets.token_hex(24), monotonic()
     with tempfile.TemporaryDirectory() as data:
@@ -115,7 +147,8 @@ async def fresh_server(engines):
         if engines:
             os.sched_setaffinity(0, {1})
         try:
-            async with Client(f"http://127.0.0.1:{PORT}", token) as client:
+            async with SeedingClient(f"http://127.0.0.1:{PORT}", token) as client:
+                client.database, client.profile = Path(data, "tutor.db"), profile
                 while not await is_ready(client):
                     if process.returncode is not None:
                         raise SystemExit("The server stopped. Try `voice-tutor doctor`.")
@@ -139,7 +172,8 @@ def usage(server):
 
 async def load(args):
     turns = [Utterance.of(read_pcm(args.data))] * 5
-    async with TimedEngines() as engines, fresh_server(engines) as (test, server, _):
+    profile = full_profile() if args.full_profile else None
+    async with TimedEngines() as engines, fresh_server(engines, profile) as (test, server, _):
         engines.speech_s_per_character = 0.06
         await test.hold_call(turns[:1])
         idle = usage(server)
@@ -203,6 +237,9 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--calls", type=int, default=6)
     parser.add_argument("--any-fluency", action="store_true", help="embedded: hesitant clips too")
+    parser.add_argument(
+        "--full-profile", action="store_true", help="load: learners of long standing"
+    )
     args = parser.parse_args()
     figures = uvloop.run(modes[args.mode](args))
     del figures["lost_reviews"]  # No worker runs.
