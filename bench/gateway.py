@@ -238,7 +238,7 @@ def main():
     parser.add_argument("--calls", type=int, default=6)
     parser.add_argument("--any-fluency", action="store_true", help="embedded: hesitant clips too")
     parser.add_argument(
-        "--full-profile", action="store_true", help="load: learners of long standing"
+        "--full-profile", action="store_true", help="load: with full profiles"
     )
     args = parser.parse_args()
     figures = uvloop.run(modes[args.mode](args))

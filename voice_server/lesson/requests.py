@@ -54,7 +54,6 @@ class Request:
 _FILLER = "u+[hm]+|e+r+m*|h?m+|a+h+|e+h+|oh|well"
 _BEFORE = (
     rf"(?:(?:{_FILLER}|please|sorry|i'm sorry|excuse me|ok|okay|so|and|but|hey|yes|no|now|just"
-    r""
     r"|actually|not today|not now|teacher|eli|zoe|thanks|thank you|maybe"
     r"|(?:can|could|will|would) you|you can"
     r"|i (?:want|need|would like|prefer) (?:that )?you(?: to)?|i'd like you to|from now on) )*"
@@ -67,7 +66,17 @@ _LETS = r"(?:let's|(?:can|could|shall) (?:we|i)|i (?:want|would like)(?: to)?|i'
 _SPEAK = r"(?:speak|talk|go|say (?:it|that)(?: again)?|repeat(?: it| that)?)"
 _BIT = r"(?:(?:a )?(?:little |bit |little bit )|much )?(?:more )?"
 _CORRECT = r"(?:correct(?:ing)?|fix(?:ing)?|(?:tell|give) me(?= .*(?:mistake|error|correction)))"
-_BYE = r"(?:(?:good ?)?bye(?:[ -]bye)?|good night|see you(?: \w+){0,2}|talk to you \w+(?: time)?)"
+_NEXT_TIME = r"(?:later|soon|again|then|tomorrow|next \w+|(?:on )?\w+day)"
+_BYE = (
+    r"(?:(?:good ?)?bye(?:-bye)?(?: for now)?|good night"
+    rf"|see you(?: {_NEXT_TIME})?|talk to you {_NEXT_TIME})"
+)
+_LEAVING = r"i (?:have to|need to|must|gotta|got to|should) (?:go|leave)(?: now)?"
+_PARTING_WORDS = (
+    r"(?:thanks|thank you)(?: \w+){0,5}?|(?:that's|that is) (?:all|enough|it)(?: for \w+)?"
+    r"|(?:it|that|this) was (?:\w+ )?(?:fun|nice|great|good)|have a \w+ (?:day|evening|weekend)"
+    r"|i(?:'m| am) (?:tired|done|finished)|all right|alright|great|good|ok|okay|so|and"
+)
 _REHEARSAL = (
     r"(?:(?:the|this|our) )?(?:(?:job|speaking|practice|mock|ielts|toefl) ){0,2}"
     r"(?:rehearsal|test|exam|interview|role[ -]?play(?:ing)?)(?: rehearsal| practice)?"
@@ -82,10 +91,9 @@ _PATTERNS: dict[Ask, tuple[str, ...]] = {
         r"i (?:don't|do not) want you to (?:remember|save|store|keep) .+",
     ),
     Ask.GOODBYE: (
-        rf"(?:.* )?(?<!say )(?<!said )(?<!saying )(?<!says )"
-        rf"(?:good ?)?bye(?: for now)?(?: {_BYE})?",
-        _BYE,
-        r"i (?:have to|need to|must|gotta|got to|should) (?:go|leave)(?: now)?",
+        # It hangs up, and recognisers hear "bye" in anything, so all of it must be a farewell.
+        rf"(?:(?:{_BYE}|{_LEAVING}|{_PARTING_WORDS}) ){{0,4}}{_BYE}",
+        _LEAVING,
         rf"{_LETS} (?:stop|finish|end)(?: here| for| the (?:lesson|call))*",
         r"that's (?:all|enough) for(?: today| now)|stop here|hang up|end the (?:lesson|call)",
     ),
