@@ -51,11 +51,12 @@ BETWEEN_PIECES_S = 0.01  # 100 tokens a second, and speech ten times as fast as 
 def fresh_reply(_):
     """Always different, since the tutor refuses to repeat itself."""
     pick = random.choice
+    opening = f"{pick(['That', 'This', 'It'])} {pick(['sounds', 'seems', 'feels', 'looks'])}"
     praise = pick(["calm", "happy", "lovely", "good", "fine", "simple", "busy"])
     when = pick(["day", "morning", "evening", "weekend", "holiday", "afternoon"])
     verb = pick(["see", "eat", "buy", "find", "make", "learn", "try"])
     return (
-        f"That sounds like a really {praise} way to spend the {when}. "
+        f"{opening} like a really {praise} way to spend the {when}. "
         f"What did you {verb} there, and which part did you like most?"
     )
 
@@ -237,9 +238,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--calls", type=int, default=6)
     parser.add_argument("--any-fluency", action="store_true", help="embedded: hesitant clips too")
-    parser.add_argument(
-        "--full-profile", action="store_true", help="load: with full profiles"
-    )
+    parser.add_argument("--full-profile", action="store_true", help="load: with full profiles")
     args = parser.parse_args()
     figures = uvloop.run(modes[args.mode](args))
     del figures["lost_reviews"]  # No worker runs.

@@ -15,8 +15,8 @@ from voice_server.call.turns.words import asks_for_a_word, dangles, is_stock_ans
 
 PARAMETERS = Path(__file__).with_name("data") / "ending.json"
 SHORTEST_WAIT_S, LONGEST_WAIT_S = 0.48, 2.3
-EVEN_ODDS_WAIT_S = 1.33
-WAIT_GROWTH = 0.38  # The wait is proportional to this power of the odds that more is coming.
+EVEN_ODDS_WAIT_S = 1.43
+WAIT_GROWTH = 0.41  # The wait is proportional to this power of the odds that more is coming.
 DANGLING_WAIT_S = 3.0
 WHOLE_PHRASE = -1.2  # "The blue one" reads more finished than this, and "look at" less.
 EXPECTED_ANSWER_WAIT_S = 0.4  # The learner's usual pause is added.
