@@ -13,6 +13,7 @@ from voice_server.call.gateway import Gateway
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.reading import reader
 from voice_server.call.voicing import Voice
+from voice_server.conversation.safety import unfit_as_subject
 from voice_server.conversation.tutor import Tutor
 from voice_server.engines.build import Embedded, Workshop, open_workshop
 from voice_server.engines.protocols import Engines
@@ -112,7 +113,8 @@ def _chores(settings: Settings, stores: Stores) -> Iterator[Coroutine[Any, Any, 
 def _worker(settings: Settings, stores: Stores, workshop: Workshop) -> Worker:
     files = PromptFiles(settings.prompts_dir)
     extractor = load_extractor(workshop.review(), files)
-    return Worker(settings, stores, Reviewer(extractor, parse_topics(files.read_all("topics"))))
+    topics = parse_topics(files.read_all("topics"))
+    return Worker(settings, stores, Reviewer(extractor, topics, unfit_as_subject))
 
 
 @asynccontextmanager

@@ -1,9 +1,12 @@
 """The learner turns a card down, takes something back, or leaves a rehearsal."""
 
+from functools import partial
+
 import pytest
 
 from memory.transcript import Turn
 from tests.conversation.classroom import ANSWER, Call, entry, returning
+from voice_server.conversation.safety import unfit_as_subject
 from voice_server.lesson.requests import find_request
 from voice_server.review.reviewer import _one_topic
 
@@ -31,7 +34,13 @@ async def test_a_loop_is_closed_only_by_answers_within_it(first, changes, has_no
     said = [await call.say(text) for text in (first, ANSWER, ANSWER, ANSWER)]
     turns = call.turns if has_notes else [Turn(role=t.role, text=t.text) for t in call.turns]
 
-    found = _one_topic(call.briefing.card, WITH_A_LOOP.open_loops[0], turns, [], minor=False)
+    found = _one_topic(
+        call.briefing.card,
+        WITH_A_LOOP.open_loops[0],
+        turns,
+        [],
+        partial(unfit_as_subject, minor=False),
+    )
 
     assert [(change.op, change.value) for change in found] == changes
     assert len(changes) == 2 or "small talk" not in " ".join(said)

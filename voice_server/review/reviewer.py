@@ -1,8 +1,9 @@
 """Works out one call's diff and report. It changes nothing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 
 from memory import onboarding
 from memory.diff import Change, Diff
@@ -12,7 +13,6 @@ from memory.tags import Tag
 from memory.topics import LOOP_PREFIX, Pool, Topic, find_card, practised, title_of
 from memory.transcript import Turn
 from memory.verification.sensitive import is_sensitive
-from voice_server.conversation.safety import unfit_as_subject
 from voice_server.lesson.departure import stay_on
 from voice_server.lesson.observed import Observed, observe
 from voice_server.lesson.pauses import pause_habits
@@ -24,7 +24,9 @@ from voice_server.store.reviews import Job
 
 
 class Reviewer:
-    def __init__(self, extractor: Extractor, topics: Pool) -> None:
+    def __init__(self, extractor: Extractor, topics: Pool, is_unfit: Callable[..., bool]) -> None:
+        """`is_unfit(subject, minor=…)` is the check that the tutor makes of a subject."""
+        self._is_unfit = is_unfit
         self._extractor = extractor
         self._topics = topics
 
@@ -47,7 +49,9 @@ class Reviewer:
             tag_counts=observations.tags,
         )
         facts = [change for change in found if change.kind != "topic"]
-        topic = _one_topic(job.topic, card, turns, found, minor=learner.minor)
+        topic = _one_topic(
+            job.topic, card, turns, found, partial(self._is_unfit, minor=learner.minor)
+        )
         diff = Diff(
             session_id=job.lease.session_id,
             at=job.ended_at,
@@ -63,8 +67,7 @@ def _one_topic(
     card: Topic | OpenLoop | None,
     turns: Sequence[Turn],
     found: Sequence[Change],
-    *,
-    minor: bool,
+    is_unfit: Callable[[str], bool],
 ) -> Sequence[Change]:
     """The call's card or subject, or the one that the learner left it for, with a summary."""
     theme = next((change for change in found if change.kind == "topic"), None)
@@ -74,7 +77,7 @@ def _one_topic(
     subject = " ".join([title_of(card), *cues]) if card else named or ""
     stay = stay_on(subject, turns, is_offer=isinstance(card, OpenLoop))
     if stay.has_left:
-        named = None if unfit_as_subject(stay.wanted, minor=minor) else stay.wanted
+        named = None if is_unfit(stay.wanted) else stay.wanted
     elif card:
         return practised(card, stay.answers, summary)
     if named and not named.startswith(LOOP_PREFIX) and not is_sensitive(named):
