@@ -136,7 +136,7 @@ async def test_transcripts_go_on_time_and_at_once_when_the_period_shrinks(server
     ana = await room.join("Ana")
     old, new = await asyncio.gather(
         server.tell(ana, BRUNO, ended_at=(clock.now() - timedelta(days=3)).isoformat()),
-        server.tell(ana, PARK, ended_at="2100-01-01T00:00:00Z"),
+        server.tell(ana, PARK, ended_at=(clock.now() + timedelta(days=300)).isoformat()),
     )
 
     await ok(server, "PATCH", room.path, {"retention_days": 2})
