@@ -5,6 +5,7 @@ from itertools import pairwise
 from memory.transcript import Speech
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.frames import FRAME, RATE
+from voice_server.call.turns.machine import SPEECH_OPENS
 
 _FRAME_S = FRAME / RATE
 _SHORTEST_PAUSE_S = 0.1
@@ -13,7 +14,7 @@ _SHORTEST_PAUSE_S = 0.1
 async def measure_speech(detector: VoiceDetector, pcm: bytes) -> Speech | None:
     """None if nobody speaks in it."""
     frames = await detector.stream().analyse(pcm)
-    spoken = [at for at, frame in enumerate(frames) if frame.speech >= 0.5]
+    spoken = [at for at, frame in enumerate(frames) if frame.speech >= SPEECH_OPENS]
     if len(spoken) < 2:
         return None
     gaps = ((later - at - 1) * _FRAME_S for at, later in pairwise(spoken))
