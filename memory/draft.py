@@ -2,6 +2,7 @@
 
 import hashlib
 from datetime import datetime
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -79,8 +80,8 @@ class Draft:
     def finish(self) -> Profile:
         last_call = self.fields["last_session_at"]
         for kind, entries in self.lists.items():
-            entries.sort(key=lambda entry: _order(entry, last_call))
-            del entries[CAPS[kind] :]
+            entries.sort(key=partial(_order, kind, last_call))
+            entries[:] = _within_cap(kind, entries)
         ledger = self._ledger()
         excess = Profile.model_construct(**self._assemble(ledger)).size() - MAX_BYTES
         for floors in _FLOORS:
@@ -128,14 +129,24 @@ class Draft:
         }
 
 
-def _order(entry: Entry, last_call: datetime | None) -> tuple[float, float, str]:
+def _order(kind: Kind, last_call: datetime | None, entry: Entry) -> tuple[float, float, str]:
     """A list's order, which is also the order in which its entries deserve to stay."""
     weight = 0.0
     if isinstance(entry, Weakness):
         weight = entry.rate
     elif isinstance(entry, Goal) and entry.deadline:
         weight = 1 if last_call is None or entry.deadline >= last_call.date() else -1
+    elif kind == "work" and entry.additional:
+        weight = -1
     return -weight, -entry.confirmed_at.timestamp(), entry.value
+
+
+def _within_cap(kind: Kind, entries: list[Entry]) -> list[Entry]:
+    """One chatty call cannot push out all that keeps coming up."""
+    is_personal = kind in ("like", "interest", "pet", "family")
+    settled = [entry for entry in entries if is_personal and entry.repeated_at][: CAPS[kind] // 2]
+    staying = sorted(entries, key=lambda entry: entry not in settled)[: CAPS[kind]]
+    return [entry for entry in entries if entry in staying]
 
 
 def _newest_first(marks: list[Mark]) -> list[Mark]:

@@ -34,6 +34,20 @@ def test_a_role_and_a_workplace_said_together_both_stand():
     assert len(in_every_order("work", first, call(1, add("work", "works as a nurse")))) == 2
 
 
+def test_one_chatty_call_leaves_the_likes_that_keep_coming_up():
+    earlier = call(0, add("like", "jazz"), add("like", "tea")), call(1, add("like", "jazz"))
+    chatty = call(2, *(add("like", f"fruit{number}") for number in range(12)))
+
+    likes = values(after(*earlier, chatty), "like")
+
+    assert (len(likes), "jazz" in likes, "tea" in likes) == (8, True, False)
+
+
+def test_duties_never_push_out_the_job():
+    duties = [call(n, add("work", f"fixes thing{n}", another=True)) for n in range(1, 5)]
+    assert "mechanic" in values(after(call(0, add("work", "mechanic")), *duties), "work")
+
+
 def test_a_side_job_leaves_the_main_one_but_goes_with_a_new_one():
     calls = call(0, add("work", "teacher")), call(1, add("work", "driver", another=True))
     assert in_every_order("work", *calls) == ["driver", "teacher"]
