@@ -6,9 +6,9 @@ from memory.transcript import Speech
 from voice_server.call.turns.detection import VoiceDetector
 from voice_server.call.turns.frames import FRAME, RATE
 from voice_server.call.turns.machine import SPEECH_OPENS
+from voice_server.call.turns.turn import SHORTEST_PAUSE
 
 _FRAME_S = FRAME / RATE
-_SHORTEST_PAUSE_S = 0.1
 
 
 async def measure_speech(detector: VoiceDetector, pcm: bytes) -> Speech | None:
@@ -20,5 +20,5 @@ async def measure_speech(detector: VoiceDetector, pcm: bytes) -> Speech | None:
     gaps = ((later - at - 1) * _FRAME_S for at, later in pairwise(spoken))
     return Speech(
         seconds=(spoken[-1] + 1 - spoken[0]) * _FRAME_S,
-        pauses=tuple(gap for gap in gaps if gap >= _SHORTEST_PAUSE_S),
+        pauses=tuple(gap for gap in gaps if gap >= SHORTEST_PAUSE / RATE),
     )
