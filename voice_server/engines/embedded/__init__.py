@@ -2,7 +2,7 @@
 
 import os
 
-from voice_server.engines.embedded.allocator import share_one_heap
+from voice_server.allocator import share_one_heap
 
 # The runtimes read these once, as they load. OpenMP's threads would otherwise spin for
 # milliseconds at each wait, which stalls a reply for seconds when anything else needs a core.

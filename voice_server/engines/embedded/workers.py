@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from voice_server.engines.embedded.allocator import release_free_memory
+from voice_server.allocator import release_free_memory
 from voice_server.engines.protocols import EngineError
 
 MAX_JOBS = 32
