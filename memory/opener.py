@@ -2,10 +2,13 @@
 
 import calendar
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from memory import decay
 from memory.profile import Profile, Register
+
+# Counted to the last call, so a break does not use it up. The loop keeps its card.
+LOOP_OFFERED_FOR = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,12 @@ class OpenerLines:
 
 def opener_lines(profile: Profile, at: datetime) -> OpenerLines:
     """`at` is in the learner's time zone. A past goal appears once, in the call after its date."""
-    loops, last_call = decay.live_loops(profile, at), profile.last_session_at
+    last_call = profile.last_session_at
+    loops = [
+        loop
+        for loop in decay.live_loops(profile, at)
+        if not last_call or last_call - loop.confirmed_at < LOOP_OFFERED_FOR
+    ]
     days = (at.date() - last_call.astimezone(at.tzinfo).date()).days if last_call else None
     return OpenerLines(
         goal=_top_goal(profile, at),

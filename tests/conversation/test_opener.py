@@ -37,6 +37,13 @@ async def test_one_sentence_offers_the_open_loop_or_the_coming_exam(tone):
     assert len(sentences(text)) == 1
 
 
+@pytest.mark.parametrize(("days_passed_over", "is_offered"), [(3, True), (10, False)])
+async def test_a_loop_that_is_passed_over_leaves_the_opener(days_passed_over, is_offered):
+    loop = entry("phone calls", LAST_CALL - timedelta(days=days_passed_over))
+
+    assert ("phone calls" in await opener(returning(open_loops=[loop]))) == is_offered
+
+
 async def test_wording_changes_with_the_tone_and_from_call_to_call():
     profiles = [
         returning(goals=[EXAM], session_count=calls, style={"emotional_register": tone})
@@ -48,7 +55,7 @@ async def test_wording_changes_with_the_tone_and_from_call_to_call():
 
 
 async def test_a_loop_from_an_older_call_is_not_said_to_be_from_last_time():
-    older = entry("negotiating salary", at=LAST_CALL - timedelta(days=9))
+    older = entry("negotiating salary", at=LAST_CALL - timedelta(days=5))
 
     text = await opener(returning(open_loops=[older]))
 
