@@ -64,7 +64,7 @@ class LoadTest:
     def __init__(self, client: Client, on_turn: Callable[[], object] = lambda: None) -> None:
         """`client` holds the admin's token: each call gets a learner of its own."""
         self.results = Results()
-        self._client = client
+        self.client = client
         self._on_turn = on_turn
         self._learners: list[str] = []
         self._stored: list[str] = []
@@ -72,10 +72,10 @@ class LoadTest:
     async def hold_call(self, turns: Sequence[Utterance], every_s: float = 0) -> None:
         """A turn starts `every_s` after the last, or once the tutor has finished."""
         try:
-            learner_id, token = await self._client.create_learner("Sam")
+            learner_id, token = await self.client.create_learner("Sam")
             self._learners.append(learner_id)
             dialled = monotonic()
-            async with self._client.call(token) as call:
+            async with self.client.call(token) as call:
                 self.results.ready.append(monotonic() - dialled)
                 await asyncio.wait_for(call.next_reply(), _OPENER_WAIT_S)
                 next_turn = 0.0
@@ -99,14 +99,14 @@ class LoadTest:
         with suppress(TimeoutError, ClientError):
             async with asyncio.timeout(_REVIEW_WAIT_S):
                 for session_id in self._stored:
-                    if (await self._client.review(session_id))["status"] == "reviewed":
+                    if (await self.client.review(session_id))["status"] == "reviewed":
                         waiting.remove(session_id)
         self.results.lost_reviews = len(waiting)
 
     async def erase_learners(self) -> None:
         for learner_id in self._learners:
             with suppress(ClientError):
-                await self._client.request("DELETE", f"/learners/{learner_id}")
+                await self.client.request("DELETE", f"/learners/{learner_id}")
 
 
 async def _wait_for_floor(call: Call, not_before: float) -> None:

@@ -1,4 +1,4 @@
-"""Checks what a model proposes against what the learner said. It needs no model of its own."""
+"""Checks what a model proposes against what the learner said. Its judge is an argument."""
 
 from memory.verification.verifier import verify
 

@@ -47,30 +47,7 @@ _FRAMES = tuple(
         (rf"what do you call your {_THING}{_END}", "my {thing} is called {answer}"),
         (r"what (?:is|are) (?P<thing>his|her|its|their) names?", "{thing} name is {answer}"),
         (r"what (?:is|are) (?P<thing>he|she|it|they) called", "{thing} is called {answer}"),
-        (
-            r"what do you do for (?:a living|work)"
-            r"|^(?:(?:so|and|then|ok|now|well|\S+ ,|,) )*what do you do(?: yourself"
-            r"| now)?(?: , \S+)? \?"
-            r"|what is your (?:job|occupation|profession)|what (?:kind of )?(?:work|job) do you",
-            "my job is {answer}",
-        ),
         (r"what does (?P<thing>your [\w ]{1,20}?|he|she) do\b", "{thing} works as {answer}"),
-        (r"where do you work|(?:who|which company) do you work for", "i work at {answer}"),
-        (r"where do you (?:study|go to school)|(?:what|which) school", "i study at {answer}"),
-        (r"(?:what|which) (?:\w+ )?(?:do|are) you (?:study|major)", "i study {answer}"),
-        (r"(?:what|which) (?:grade|year) are you in", "i am in {answer} at school"),
-        (
-            r"(?:what|how) .*(?:(?:free|spare) time|for fun|to (?:relax|refresh|unwind))|(?:your"
-            r"|any)(?: other)? hobb(?:y|ies)",
-            "my hobby is {answer}",
-        ),
-        (
-            r"(?:what|which|who)\b.* do you (?:like|love|enjoy|prefer|listen to)(?!.* (?:about"
-            r"|for \?|with \?))"
-            r"|(?:is|are) your (?:most )?favourite|have a favourite|what are you (?:into"
-            r"|interested in)",
-            "i like {answer}",
-        ),
         (
             r"why (?:are|do) you (?:want to )?(?:learn|study|practi[sc])|what is your (?:\w+ )?goal"
             r"|(?:what|which) (?:\w+ )?are you (?:preparing|studying|taking)",
@@ -91,7 +68,6 @@ _FRAMES = tuple(
         (rf"when (?:is|are) (?:your|the) {_THING}{_END}", "my {thing} is {answer}"),
         (r"when (?:do|will|are) you (?:going to )?(?:take|taking|have|sit)", "it is {answer}"),
         (rf"(?:what|how old) (?:is|are) your {_THING}{_END}", "my {thing} is {answer}"),
-        (r"^what (?:kind|sort|type) of (?:music|books?|movies?|films?) \?", "i like {answer}"),
     )
 )
 _YES_OR_NO = pattern(rf"""
@@ -102,8 +78,6 @@ _NOT_ABOUT_A_FACT = cue(r"""
     or|hobbies|free time|think|know|mean|want|remember|sure|ready
     |like to (hear|know|try|talk|continue|start)""")
 _I_DO_BUT = pattern(r"i do(?= (?:, )?but )")
-_AGREES = pattern(r"(?:so do i|me too)(?=$| ,| but)")
-_TUTOR_LIKES = pattern(r"i (?:really )?(?:like|love|enjoy) (?P<what>[\w' -]{1,30}?)(?: [.!])?$")
 _HAS_ONE = pattern(r"do you have an? \w+ \?$")
 _YOUR_NOUN = pattern(r"\byour (?:(?:younger|older|little|big|new|job) )?(?P<noun>[\w-]+)")
 _LEADING_PRONOUN = pattern(r"(?P<subject>he|she|it|they)\b|his|her|its|their")
@@ -114,8 +88,6 @@ def restate(question: str, answer: str) -> str:
     body = without_openers(answer.rstrip(" .!"))
     if _ECHO.fullmatch(body) or _NO.fullmatch(body):
         return _confirmation(question, answer) or answer
-    if (agreed := _AGREES.match(body)) and (liked := _TUTOR_LIKES.match(question)):
-        return f"i like {liked['what']} {body[agreed.end() :]}".strip()
     if (echo := _I_DO_BUT.match(body)) and (confirmed := _confirmation(question, "yes")):
         return f"{confirmed} {body[echo.end() :].strip()}"
     if _YES.match(answer) and _HAS_ONE.search(question) and _LEADING_PRONOUN.match(body):
@@ -188,7 +160,7 @@ def _from_the_learner(words: str) -> str:
 
 
 def _without_repeats(statement: str) -> str:
-    """Mend the seam: "i work at in a bank", "i have two dogs pets"."""
-    statement = cue(r"(?:at|with) (at|in|for|with)").sub(r"\1", statement)
+    """Mend the seam: "i live with with my son", "i have two dogs pets"."""
+    statement = statement.replace(" with with ", " with ")
     counted = re.fullmatch(r"(i have (?:\S+ ){2,})(?:pets|children|kids|siblings)", statement)
     return counted[1].strip() if counted else statement

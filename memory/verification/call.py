@@ -1,39 +1,51 @@
 """One call, read once, for every check to share."""
 
 from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import groupby
 
 from memory.diff import Kind
 from memory.profile import Profile
 from memory.transcript import Turn
-from memory.verification import goals, occupations, tastes
-from memory.verification.beings import is_a
+from memory.verification import goals
 from memory.verification.clauses import Clause
-from memory.verification.coursework import is_settled
+from memory.verification.endings import endings
 from memory.verification.forgetting import forget
-from memory.verification.mentions import mentions
+from memory.verification.household import described
 from memory.verification.reading import read
 from memory.verification.schools import school_names
-from memory.verification.stance import LEARNER
-from memory.verification.statements import Statements
-from memory.verification.text import pattern, sentences, tidy
-from memory.verification.words import share
+from memory.verification.statements import BELIEVED, FACT_KINDS, Judge, Statements
+from memory.verification.subjects import NAMELESS
+from memory.verification.text import pattern, sentences
+from memory.verification.words import gist, share, stems
 
 EVIDENCE_SHARE = 0.66  # Models mend a learner's grammar as they quote it.
-_HAS_NONE = pattern(
-    rf"{LEARNER}(?:(?:do not|no longer) (?:\w+ )?(?:have|own)|have (?:got )?no"
-    rf"|have not got) (?:an? |any |my )?$"
-)
+MOST_AIMS = 150
+SURE_OF_AN_ENDING = 0.95
+
+_NAME = pattern(r"(?:(?<=named )|(?<=called )|(?<= )(?=(?-i:[A-Z][a-z])))\w+")
+_NOT_NAMES = stems("english united kingdom university college school")
+_COUNTED = stems("1 2 3 4")  # "A son and a daughter" are two children.
 
 
 class Call(Statements):
-    def __init__(self, turns: Sequence[Turn], profile: Profile) -> None:
-        heard = read(turns)
-        self.school_names = school_names(heard)
-        kept, self.forgotten = forget(heard, profile)
-        super().__init__(kept, profile)
+    def __init__(self, turns: Sequence[Turn], profile: Profile, judge: Judge) -> None:
+        heard = Statements(turns, read(turns), profile, cache(judge))
+        withdrawn, self.forgotten = forget(heard)
+        kept = [
+            Clause("", "unreal", place=clause.place, turn=clause.turn, is_withdrawn=True)
+            if index in withdrawn
+            else clause
+            for index, clause in enumerate(heard.clauses)
+        ]
+        super().__init__(turns, kept, profile, heard.judge)
+        unsaid = [heard.clauses[index] for index in withdrawn]
+        self._unsaid = stems(" ".join(" ".join([c.sentence, *c.tutor_turn]) for c in unsaid))
+        self._last_withdrawn = max(withdrawn, default=0)
+        self.school_names = school_names(heard.clauses)
+        self.aims = list(goals.aims(kept))[-MOST_AIMS:]
         self.tutor_said = " ".join(t.text for t in turns if t.role == "tutor" and not t.private)
-        self._turns = [list(group) for _, group in groupby(self.clauses, lambda each: each.turn)]
+        self._turns = [list(group) for _, group in groupby(kept, lambda each: each.turn)]
         self._said = [" ".join(dict.fromkeys(c.sentence for c in turn)) for turn in self._turns]
 
     def passage(self, evidence: str) -> list[Clause]:
@@ -46,53 +58,51 @@ class Call(Statements):
             for clause in turn
         ]
 
-    def support(self, kind: Kind, value: str) -> list[Clause]:
-        """The clauses that state this fact, unless the learner later goes back on it."""
-        found = self.stating(kind, value)
-        last = max((clause.place for clause in found), default=0)
-        denials = self.endings(kind, value, by_name=True) if found else []
-        is_undone = any(
-            clause.place > last
-            or (clause.place == last and self.clauses.index(clause) > self.clauses.index(found[-1]))
-            for clause in denials
+    def aims_for(self, value: str) -> list[goals.Aim]:
+        reasons = {
+            turn: " ".join(aim.text for aim in group)
+            for turn, group in groupby(self.aims, lambda aim: aim.clause.turn)
+        }
+        close = [aim for aim in self.aims if goals.is_aim(value, aim, reasons[aim.clause.turn])]
+        return close or goals.for_its_event(value, self.aims)
+
+    def bears_out(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
+        """Whether the passage states the fact, and the learner does not go back on it."""
+        is_believed = (
+            self._has_said(value, passage) and self.belief(kind, value, passage) >= BELIEVED
         )
-        return [] if is_undone else found
+        if not is_believed and not self._is_news(kind, value, passage):
+            return False
+        undone = list(map(self.clauses.index, endings(self, kind, value, by_name=True)))
+        if gist(value, NAMELESS) & self._unsaid:  # No judge has a say in what must be forgotten.
+            undone.append(self._last_withdrawn)
+        return not undone or self.after(max(undone)).states(kind, value)
 
-    def endings(self, kind: Kind, value: str, *, by_name: bool = False) -> list[Clause]:
-        """The clauses that say that this fact no longer holds."""
-        match kind:
-            case "like" | "interest":
-                return [
-                    c
-                    for i, c in enumerate(self.clauses)
-                    if tastes.has_gone_off(value, self.clauses, i)
-                ]
-            case "work" | "school":
-                return [
-                    c for c in self.clauses if occupations.has_left(kind, value, c, by_name=by_name)
-                ]
-            case "pet" | "family":
-                known = self.being_known_as(value)
-                lost = known.clauses if known and known.is_gone else []
-                return lost + [clause for clause in self.clauses if _has_none(value, clause)]
-            case "goal":
-                return [clause for clause in self.clauses if goals.is_over(value, clause)]
-            case "open_loop":
-                return [clause for clause in self.clauses if is_settled(value, clause)]
-        return []
+    def has_ended(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
+        """Whether the passage says that a remembered fact is over, and nothing revives it."""
+        found = endings(self, kind, value)
+        if set(passage).isdisjoint(found):
+            is_over = kind in (*FACT_KINDS, "open_loop")
+            return is_over and self.belief(f"over {kind}", value, passage) >= SURE_OF_AN_ENDING
+        return not self.after(max(map(self.clauses.index, found))).states(kind, value)
 
+    def after(self, index: int) -> Statements:
+        return self.within(self.clauses[index + 1 :])
 
-def _has_none(value: str, clause: Clause) -> bool:
-    """ "I don't have a dog", but not "I don't have a big dog"."""
-    if clause.stance != "denied":
-        return False
-    return any(
-        _HAS_NONE.match(
-            f"{denied.before} {'no ' if denied.phrase.casefold().startswith('no ') else ''}"
+    def _has_said(self, value: str, passage: Sequence[Clause]) -> bool:
+        """A judge can be fooled by an added name or number, so code looks for each one."""
+        names = stems(" ".join(_NAME.findall(value))) - _NOT_NAMES
+        numbers = {each for each in stems(value) if each[0].isdigit()} - _COUNTED
+        asked = stems(" ".join(said for clause in passage for said in clause.tutor_turn))
+        return names | numbers <= self._own_words | asked
+
+    @cached_property
+    def _own_words(self) -> frozenset[str]:
+        return stems(" ".join(clause.sentence for clause in self.clauses if clause.is_meant))
+
+    def _is_news(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
+        """Only the profile says who is meant in "we call him Rocky now"."""
+        beings = described(value, kind, self.beings) if kind in ("pet", "family") else []
+        return bool(beings) and all(
+            being.known_as and not set(passage).isdisjoint(being.clauses) for being in beings
         )
-        and len(denied.phrase.casefold().removeprefix("no ").split()) == 1
-        and denied.after in ("", "any more", "now", "at all")
-        and is_a(own.noun, denied.noun)
-        for denied in mentions(clause.text)
-        for own in mentions(tidy(value))[:1]
-    )

@@ -27,6 +27,11 @@ class Clause:
     prompt: str = ""  # What the tutor had just asked.
     tutor_turn: tuple[str, ...] = ()  # Each sentence that the tutor had just said.
     is_acted: bool = False  # Part of a role play or a drill, so not even a request.
+    is_withdrawn: bool = False  # Taken back as a joke, or to be forgotten.
+
+    @property
+    def is_meant(self) -> bool:
+        return not self.is_acted and not self.is_withdrawn
 
     @property
     def whole(self) -> str:

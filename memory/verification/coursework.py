@@ -4,24 +4,12 @@ from collections.abc import Sequence
 
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, EVENT, JOBS, PASTIMES, RELATIVES
-from memory.verification.occupations import is_own
 from memory.verification.text import cue, tidy
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import follows, share, stems
 
 LONGEST_OPEN_LOOP = 10  # Words.
 LETTERS_OF_A_HARD_WORD = 8
 
-_UNFINISHED = cue(r"""
-    next (time|lesson|call|class|week)|later|another (time|day)|come back|get back|continue
-    |practi[sc]\w+|work on|want|need|how to|how (do|can|should) i|difficult\w*|hard|struggl\w+
-    |trouble|problems?|worr\w+|nervous|afraid|scared|not sure|not know|never know|help|confus\w+
-    |not understand|bad at|not good|can not|stuck|freeze|tomorrow|will|going to|have to|remind
-    |talk about|get to|wonder\w*|must|should|thinking (of|about)|plan\w*|challeng\w+|weak|learn
-    |improve|like to|wish i|not finish|ran out of time""")
-_DECLINED = cue(
-    r"(not|never) (\w+ )?(want|need|like|care|have to|talk|practi[sc]e)|no (need|problem)"
-    r"|not (hard|difficult)"
-)
 _SETTLED = cue(r"""
     done|finished|solved|sorted|figured|enough|(not|no) (longer )?need|no longer|any more
     |went (\w+ )?well|(feel|am) (\w+ )?(ready|confident|fine|better)|(understand|know|can) .*now
@@ -69,22 +57,10 @@ _STRENGTH_WORDS = """asks follow up gives uses good well clear clearly answers s
     tells tense own mistakes self speaks makes strong natural naturally requests language errors"""
 
 
-def is_open_loop(value: str, clauses: Sequence[Clause]) -> bool:
-    """A short phrase of the learner's own, about something that they have not finished with."""
-    for clause in _real(clauses):
-        is_theirs = is_own(clause.text) or not cue(
-            r"he|she|they|my \w+ (is|has|wants|needs)"
-        ).match(clause.text)
-        if not is_theirs or _DECLINED.search(clause.text) or clause.stance == "bygone":
-            continue
-        turn = " ".join(each.sentence for each in _real(clauses) if each.turn == clause.turn)
-        is_unfinished = _UNFINISHED.search(turn) or cue(r"next time|come back").search(
-            clause.prompt
-        )
-        is_worded = follows(value, clause.sentence, "practice") and gist(value) & stems(clause.text)
-        if is_unfinished and is_worded:
-            return len(value.split()) <= LONGEST_OPEN_LOOP
-    return False
+def is_own_phrase(value: str, clauses: Sequence[Clause]) -> bool:
+    """An open loop is said back to the learner, so it stays short and near to their words."""
+    said = " ".join(f"{clause.prompt} {clause.sentence}" for clause in clauses)
+    return len(value.split()) <= LONGEST_OPEN_LOOP and share(value, said) >= 0.5
 
 
 def is_settled(value: str, clause: Clause) -> bool:

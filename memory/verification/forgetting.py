@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from memory.diff import Change
-from memory.profile import Profile
 from memory.verification.clauses import Clause
+from memory.verification.statements import Statements
 from memory.verification.subjects import (
     NAMELESS,
     POINTING,
@@ -45,12 +45,13 @@ _ABOUT_MYSELF = cue(
 )
 
 
-def forget(clauses: Sequence[Clause], profile: Profile) -> tuple[list[Clause], list[Change]]:
-    """The call without what the learner took back, and what must leave the profile."""
+def forget(heard: Statements) -> tuple[set[int], list[Change]]:
+    """Which of the clauses the learner took back, and what must leave the profile."""
+    clauses = heard.clauses
     withdrawn: set[int] = set()
     doomed: list[Entry] = []
     for index, target in list(_requests(clauses))[-MOST_REQUESTS:]:
-        earlier, entries = _reach(clauses, index, target, profile)
+        earlier, entries = _reach(heard, index, target)
         doomed += entries
         places = {clauses[each].place for each in earlier} | {clauses[index].place}
         withdrawn |= {
@@ -58,11 +59,7 @@ def forget(clauses: Sequence[Clause], profile: Profile) -> tuple[list[Clause], l
             for each, clause in enumerate(clauses)
             if clause.place in places and not (each > index and _moves_on(clause, target))
         }
-    kept = [
-        Clause("", "unreal", place=clause.place, turn=clause.turn) if each in withdrawn else clause
-        for each, clause in enumerate(clauses)
-    ]
-    return kept, [
+    return withdrawn, [
         Change(op="forget", kind=kind, value=value) for kind, value in dict.fromkeys(doomed)
     ]
 
@@ -79,10 +76,9 @@ def hints_at_forgetting(value: str, clauses: Sequence[Clause]) -> bool:
     )
 
 
-def _reach(
-    clauses: Sequence[Clause], index: int, target: str, profile: Profile
-) -> tuple[list[int], list[Entry]]:
+def _reach(heard: Statements, index: int, target: str) -> tuple[list[int], list[Entry]]:
     """The earlier clauses and the remembered entries that one request covers."""
+    clauses, profile = heard.clauses, heard.profile
     named = stems(target) - stems(POINTING)
     if cue(r"everything|all").search(target) and not named - stems("know today"):
         is_only_today = cue(r"said|told|today|just|that|this").search(target)
@@ -96,7 +92,9 @@ def _reach(
     exchange = _last_exchange(clauses, index)
     if target.casefold() in ("", "it") and "forget" in clauses[index].text.casefold():
         return exchange, []  # It only means "never mind".
-    said, entries = subject_of([clauses[each] for each in exchange], clauses[: index + 1], profile)
+    said, entries = subject_of(
+        [clauses[each] for each in exchange], clauses[index], heard.within(clauses[:index])
+    )
     return [*exchange, *(each for each in range(index) if clauses[each] in said)], entries
 
 

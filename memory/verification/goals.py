@@ -15,8 +15,7 @@ from memory.verification.lexicon import (
     SCHOOLING,
     singular,
 )
-from memory.verification.mentions import mentions
-from memory.verification.occupations import is_own
+from memory.verification.mentions import is_own, mentions
 from memory.verification.stance import LEARNER
 from memory.verification.text import cue, pattern
 from memory.verification.words import content_words, follows, gist, stems
@@ -47,6 +46,10 @@ _MOVED = cue(r"moved|postponed|rescheduled|changed|put (off|back)|brought forwar
 _MOVEMENT = pattern(
     rf"{LEARNER}(?:am |are )?(?:go|fly|mov|relocat|start|leav|travel|graduat|present|meet|join"
     rf"|visit|speak|lead)"
+)
+_SIGNED_UP = pattern(
+    rf"(?:signed up|registered|registration|inscription|enroll?ed|booked|paid) (?:\S+ ){{0,4}}"
+    rf"{EVENT.pattern}"
 )
 _HABIT = cue(r"every|usually|often|sometimes|always|daily|weekly|(a lot|lots) of|many")
 _NOT_WANTED = cue(r"""
@@ -89,7 +92,9 @@ class Aim:
 
     def deadline(self, ended_at: datetime, timezone: str) -> date | None:
         """From the learner's own words: a model's `when` could be invented or clipped."""
-        for words in (self.more, self.text) if _MOVED.search(self.more) else (self.text, self.more):
+        dates_the_signing = _SIGNED_UP.search(self.text) and not cue("next|in").search(self.text)
+        own = "" if dates_the_signing or self.clause.stance == "past" else self.text
+        for words in (self.more, own) if _MOVED.search(self.more) else (own, self.more):
             spoken = pattern(r" (?=[,.]|'s)").sub("", _OLD_DATE.sub("", words))
             if expression := find_expression(spoken):
                 return resolve_deadline(expression, said_at=ended_at, timezone=timezone)
@@ -131,6 +136,13 @@ def is_aim(value: str, aim: Aim, reasons: str) -> bool:
     return is_covered and head <= stems(f"{own} {implied}")
 
 
+def for_its_event(value: str, aims: Sequence[Aim]) -> list[Aim]:
+    """A loose wording ("do well in the interview") means the call's only event of that name."""
+    event = EVENT.search(value)
+    named = [aim for aim in aims if event and stems(event[0]) <= stems(aim.text)]
+    return named if len(named) == 1 else []
+
+
 def is_over(value: str, clause: Clause) -> bool:
     """Whether the clause says that the goal has happened, or is given up."""
     if (
@@ -166,6 +178,8 @@ def _lies_ahead(clause: Clause) -> bool:
     if clause.stance == "denied":
         is_unready = cue(r"ready|prepared|confident|know how|sure how|sleep").search(text)
         return is_taken_for_granted and bool(is_unready) and is_own(text)
+    if clause.stance == "past" and _SIGNED_UP.search(text):
+        return is_own(text) and not cue(r"ago|last (year|\w+er)").search(clause.whole)
     is_impersonal = pattern(r"(?:there|the|next|this|tomorrow|on|in|help|let)\b").match(
         text
     ) or EVENT.match(text)

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from memory.verification.beings import Being, is_a
-from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, JOB, RELATIVES
 from memory.verification.mentions import Mention, mentions
 from memory.verification.names import names_in
-from memory.verification.stance import LEARNER, stance_of
+from memory.verification.stance import stance_of
 from memory.verification.text import cue, pattern, tidy
 from memory.verification.words import follows, gist, stem, stems
 
@@ -16,11 +15,6 @@ _FRAME = """named called name owns pet keeps got works job old year member total
 _HOLDS_A_JOB = cue(rf"(is|are|as|became|been|,) (\S+ ){{0,4}}{JOB}s?")
 _PARENT_OF = pattern(r"(?:is )?(?:an? )?(?P<role>mother|mom|mum|father|dad|parent) (?:of|to) ")
 _AGES = ("younger young little baby", "older old big")
-STATUS = pattern(rf"""
-    {LEARNER}(?:am|are|got|have been|have got) (?:\w+ly |now |just )?
-      (?P<status>married(?! to my (?:job|work))|engaged(?! in| with)|(?:an?|the) only child
-      |the (?:youngest|oldest|eldest|middle|second|third) (?:\w+ )?of .+
-      |a single (?:mother|mom|mum|father|dad|parent))\b""")
 
 
 def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
@@ -47,20 +41,6 @@ def described(value: str, kind: str, beings: Sequence[Being]) -> list[Being]:
     known = " ".join(_facts(being, text) for being in found)
     extra = " ".join(part.phrase.split()[-1] + f" {part.count or ''}" for part in parts)
     return found if gist(text, _FRAME) <= stems(f"{known} {extra} {wed}") else []
-
-
-def status_in(value: str, clauses: Sequence[Clause]) -> list[Clause]:
-    """The clauses that bear out a value such as "married"."""
-    is_married = follows(value, "married")
-    return [
-        clause
-        for clause in clauses
-        if clause.stance == "stated"
-        and (
-            (STATUS.match(clause.text) and follows(value, clause.text, "siblings"))
-            or (is_married and cue(r"my (wife|husband)").search(clause.text))
-        )
-    ]
 
 
 def _fits(part: Mention, being: Being) -> bool:

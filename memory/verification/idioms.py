@@ -4,30 +4,6 @@ from memory.verification.mending import mended
 from memory.verification.stance import ADVERB
 from memory.verification.text import cue
 
-_LIKE = rf"i {ADVERB}(like|love|enjoy)( the| most| best| doing| to do)*"
-_SHOWS = r"(match|game|episode|show|concert)"
-
-_LIKING = (
-    (r"(can not|can never|never) get (enough|tired|bored|sick) (of|with)", "love"),
-    (r"(can not|never) (live without|resist|say no to|go a day without)", "love"),
-    (r"can not (imagine (my )?life|start (my|the) day) without", "love"),
-    (r"can not stop(?= (listening|watching|playing|reading|eating))", "love"),
-    (rf"never miss(?= .{{0,30}}{_SHOWS})", "love"),
-    (r"could live on", "love"),
-    (r"could (eat|watch|play|listen to)(?= .{1,40} (every|all) ?day)", "love"),
-    (r"nothing (beats|is better than|makes me happier than|relaxes me like)", "i love"),
-    (r"there is nothing (like|better than|i \w+ more than)", "i love"),
-    (r"(like|love|enjoy) nothing (more|better) than", "love"),
-    (r"(have|have got) a sweet tooth( ,)?( especially)? for", "love"),
-    (rf"(what|(the|one|another) (\w+ ){{1,3}}(that )?) ?{_LIKE} (is|are)", "i like"),
-    (rf"(is|are) (what|something|the (\w+ ){{1,2}}(that )?) ?{_LIKE}", "is my favourite"),
-    (r"is something i (could|can) \w+( to)? (forever|all day|for hours)", "is my favourite"),
-    (r"is the (only |one )?\w+ (that )?i (follow|play|watch|listen to)", "is my favourite"),
-    (r"i have (a|the) (hobby|passion) (of|to)", "my hobby is"),
-    (r"(if|when|whenever) (i|you) (have|get) (a |some |free |spare |the )*time", "in my free time"),
-    (rf"if (?!.*\bwould\b)[^,]{{1,40}} ,(?= i {ADVERB}(like|love|enjoy) \w+ing)", ","),
-    (r"when i am (free|bored|not working)", "in my free time"),
-)
 _PLANS = (
     (r"(would|should) (\w+ly )?(like|love) to|wish to", "want to"),
     (r"would (\w+ly )?(like|love)", "want"),
@@ -42,6 +18,7 @@ _HOUSEHOLD = (
     (r"^(happily )?married(?= ,|$)", "i am married"),
     (r"(take|taking) care of(?= .*(mine|my own))", "keeping"),
 )
+STARTS_A_JOB = cue(r"i start a new job")
 _STARTS = rf"""
     (?<!think )(?<!maybe )(?<!maybe , )(?<!perhaps )(?<!hopefully )(?<!hopefully , )(?<!probably )
       i {ADVERB}
@@ -71,22 +48,6 @@ _WORK = (
         rf"({SOON}) (, )?{_STARTS}( work| working)?(?= at (an?|the) (\w+ )?{_EMPLOYER})",
         r"\1 i start a new job",
     ),
-    (r"(they|my boss|the company) (just )?(promoted|hired|employ) me( to| as)?", "i became"),
-    (r"(belong to|(am )?working on)(?= (\w+ ){1,3}(section|department|division))", "work in"),
-    (
-        r"(am (now )?in|(was|have been|got) transferred to)(?= (\w+ ){1,3}(department|division))",
-        "work in",
-    ),
-    (r"(they pay me|i (get|am) paid) to", "for a living , i"),
-    (r"freelance(?= as)", "work freelance"),
-    (r"my (career|work) is( based)? in", "i work in"),
-    (r"i have an? (career|job) in", "i work in"),
-    (r"i am not employed(?= (at (the|this) moment|right now|now|currently)|$)", "i am unemployed"),
-    (
-        r"^(?!(?:it|th\w+|what|\w+ th\w+) )((?:an? )?(?:\w+ )?\w+)"
-        r" (?:, (?:that|this|it) )?is my (?:job|profession)$",
-        r"my job is \1",
-    ),
 )
 _LISTS = (
     (r"(do )?not (only|just)", ""),
@@ -102,7 +63,7 @@ _ASIDES = (
     r"^(please )?(remember|do not forget)( that)?(?= (i|my)\b)",
     r"when it comes to|as for|speaking of|(that|which|it) is when",
 )
-_REWRITES = [(cue(idiom), plain) for idiom, plain in _LIKING + _PLANS + _HOUSEHOLD + _WORK + _LISTS]
+_REWRITES = [(cue(idiom), plain) for idiom, plain in _PLANS + _HOUSEHOLD + _WORK + _LISTS]
 _REWRITES += [(cue(aside), ",") for aside in _ASIDES]
 
 

@@ -86,13 +86,6 @@ JOBS = word_set("""
     videographer warden zookeeper zoologist hairstylist coder headmaster headteacher dean rn
     trooper crew""")
 JOB = one_of(JOBS)
-# "I am a ..." says nothing about work.
-NOT_JOBS = word_set("""
-    student pupil fan person man woman guy lady girl boy beginner learner lover member vegetarian
-    vegan foreigner tourist customer client patient passenger guest visitor friend adult teenager
-    freshman sophomore junior senior graduate undergraduate bit little lot kind sort reader gamer
-    runner swimmer player smoker drinker eater listener speaker morning owl introvert extrovert
-    perfectionist optimist pessimist foodie nerd geek addict sucker native enthusiast""")
 PASTIMES = word_set("""
     football soccer tennis basketball baseball volleyball badminton golf rugby cricket hockey
     handball softball squash bowling billiards billiard darts chess poker mahjong cards sports

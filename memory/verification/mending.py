@@ -30,27 +30,17 @@ _MENDS = (
     (rf"am ({ADVERB})({_STATES})s?(?! of)", r"\1\2"),
     (rf"{_I}({_STATES}|like)s", r"\g<i>\2"),
     (rf"{_I}has", r"\g<i>have"),
-    (rf"{_I}(?:am {ADVERB})?liking", r"\g<i>like"),
     (rf"^{_I}({_NEEDS_AM})", r"\g<i>am \2"),
-    (r"and still(?= (?:in|at) (?:high )?(?:school|college|university))", "and i am still"),
     (r"am marry", "am married"),
-    (rf"(am {ADVERB})(addict|interest)(?= (?:to|in|about)\b)", r"\1\2ed"),
     # A missing or wrong small word.
     (rf"(want|need|hope|plan|would like|(?:dream|goal) is) ({_BASE_VERB})", r"\1 to \2"),
     (r"for (be|speak|talk|get|become|understand|communicate|improve|pass|go|learn)", r"to \1"),
     (r"(?:hope (?:that )?i can|must to)", "want to"),
     (rf"(am {ADVERB})(father|mother|dad|mum|mom)(?= of)", r"\1a \2"),
-    (rf"^(?:my )?(hobby|job|profession|major)(?: is(?= \w+$)|(?= (?:\w+ing|{JOB})$))", r"my \1 is"),
     (r"(have|has) at home", r"\1"),
-    (r"(like|love) it (?:very much |so much )?the", r"\1"),
-    (r"i (?:so|very) much (like|love)", r"i \1"),
     (r"(brother|sister) more old(?: than me)?", r"older \1"),
     (rf"(?<=i )like to (?={_REQUEST})(\w+)", r"would like to \1"),
     (r"(live|living) together(?= my)", r"\1 with"),
-    (rf"(work\w* (?:\S+ ){{0,4}})like(?= an? | {JOB}\b)", r"\1as"),
-    # "Favourite" in other words.
-    (r"my most (?:like|liked|love|loved|favourite)", "my favourite"),
-    (r"(?:for me (?:, )?(?:the )?|my )best(?! friend| man)(?= \w+ is)", "my favourite"),
 )
 _RULES = [(cue(fault), mend) for fault, mend in _MENDS]
 

@@ -59,6 +59,8 @@ _FIGURATIVE = cue(r"""
     |mouse .*(keyboard|working|broken|click|battery|computer|laptop)
     |(keyboard|computer|laptop) .*mouse""")
 _ACTION = pattern(r"(?!amazing|loving|charming|darling|annoying|growing|living)\w{3,}ing")
+_OWN = pattern(r"(?:i|we|my|our|am|work\w*|study\w*|as an?|it)\b|.*\b(?:me|my|being)\b")
+_ANOTHERS = pattern(r"(?:he|she|they|you|who|his|her|their)\b")
 _ONE_OF_MINE = pattern(r"(?:of|to) (?:my|our|his|her|their|a|the)\b")
 
 
@@ -111,6 +113,14 @@ def mentions(clause: str) -> list[Mention]:
             )
         )
     return found
+
+
+def is_own(text: str) -> bool:
+    """Whether the clause is about the learner, not about someone else."""
+    first = next(iter(mentions(text)), None)
+    if first and first.opens_clause and not pattern(rf"{LEARNER}|as an? |.*\band i\b").match(text):
+        return False
+    return bool(_OWN.match(text)) and not _ANOTHERS.match(text)
 
 
 def _is_noun(token: str) -> bool:

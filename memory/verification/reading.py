@@ -29,9 +29,7 @@ _REPAIR = pattern(r"""
       (?:(?:sorry|no|wait|oops) (?:, )?i meant?|i meant|i mean(?= (?:, )?\S+(?: \S+){0,2}$)
       |no (?:, )?wait|no (?:, )?sorry|sorry (?:, )?no)\b
       (?: ,)? """)
-_LIST_OPENING = pattern(rf"""
-    i {ADVERB}(?:(?:like|love|enjoy)(?: to(?= go))?|have)\b(?! to)
-    |my (?:hobb(?:y is|ies are)|family is)""")
+_LIST_OPENING = pattern(rf"i {ADVERB}have\b(?! to)|my family is")
 _NEXT_ITEM = pattern(r"""
     (?:and|or|such as|especially|sometimes) (?:(?:,|also|just) )*
       (?P<item>\S+(?: \S+){0,3}?)(?: , too)?(?: [.!,])?$""")
@@ -83,14 +81,13 @@ def _takes_back(clause: Clause, line: Line, clauses: list[Clause]) -> bool:
 
 
 def _continued(statement: str, clauses: list[Clause]) -> str:
-    """ "And shopping." goes on from "I like knitting."."""
+    """ "And a cat." goes on from "I have a dog."."""
     last = clauses[-1] if clauses else None
     opening = _LIST_OPENING.match(last.text) if last and last.stance == "stated" else None
     more = _NEXT_ITEM.match(statement.replace("maybe ", "", 1))
     if not (opening and more and is_fragment(more["item"])):
         return statement
-    lead = opening[0] if more["item"].startswith("go ") else opening[0].removesuffix(" to")
-    return f"{lead} {more['item']}"
+    return f"{opening[0]} {more['item']}"
 
 
 def _repaired(statement: str, clauses: list[Clause]) -> Iterator[str]:
@@ -114,4 +111,4 @@ def _withdraw_last_statement(clauses: list[Clause]) -> None:
     for index in reversed(range(len(clauses))):
         if turn is None or clauses[index].turn < turn:
             break
-        clauses[index] = replace(clauses[index], stance="unreal")
+        clauses[index] = replace(clauses[index], stance="unreal", is_withdrawn=True)

@@ -25,6 +25,9 @@ _HEALTH = r"""
     | (bad|broken?|weak)\ (my\ |his\ |her\ )?(back|leg|arm|knee|heart|hip|ankle|wrist)
     | (doctor|dentist|hospital|clinic)('?s)?\ (appointment|visit) | check.?up | mri | biopsy
     | (my|see|seeing|sees)\ (an?\ |the\ )?(doctor|therapist|psychiatrist|psychologist|counsell?or)
+    | (aa|na|recovery)\ (meeting|group|sponsor)s? | (alcoholics|narcotics|gamblers)\ anonymous
+    | al.anon | (twelve|12).step | (support|grief|bereavement)\ groups? | sobriety | detox
+    | weight\ watchers | slimming\ world | (pre|ante)natal | hearing\ aids? | inhalers?
     | sclerosis | an(a)?emi[ac] | eczema | lupus | pneumonia | tuberculosis | malaria | ulcers?
 """
 _RELIGION = r"""
@@ -34,6 +37,8 @@ _RELIGION = r"""
     | islam\w* | sunni | shia | jew(s|ish)? | judaism | hindu\w* | buddhis\w+ | sikh\w* | shinto
     | atheis\w+ | agnostic | bible | qur'?an | koran | torah | ramadan | eid | hajj | passover
     | shabbat | sabbath | mitzvah | communion | hijab | halal | kosher | priests? | pastors?
+    | chapel | parish\w* | pilgrimages? | rosary | madrass?ah? | catechism | sermons?
+    | (go\w*\ to|attend\w*)\ (mass|confession)(?!\ \w)
     | imams? | rabbis? | nuns? | monks? | missionar\w+ | (my|our)\ faith | sunday\ (mass|school)
 """
 _POLITICS = r"""
@@ -41,11 +46,13 @@ _POLITICS = r"""
     | liberals?(?!\ arts) | tory | tories | socialis[tm]s? | communis[tm]s? | fascis[tm]s?
     | anarchis[tm]s? | nationalis[tm]s? | feminis[tm]s? | (left|right).wing | far.(left|right)
     | (labou?r|green|ruling|opposition|democratic|workers'?)\ party | protest(s|ing|ers?)?
+    | campaigning | canvassing | (election|party)\ (campaign|rally|rallies|member)\w*
     | activis[tm]s? | trade\ union | trump | biden | obama | putin | erdogan | modi | brexit
     | (?<!for\ )(the|our)\ (government|president|regime|opposition)$
 """
 _SEXUALITY = r"""
     gay | lesbians? | \w*sexual\w* | sex | queer | lgbt\w* | trans | transgender | non.?binary
+    | pride\ (parade|march)\w*
     | same.sex | coming\ out | came\ out\ (as|to) | porn\w* | virgin(ity)?
 """
 _LEGAL_STATUS = r"""

@@ -1,61 +1,69 @@
 """What a run of clauses states about the learner."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 
 from memory.diff import Kind
 from memory.profile import Profile
-from memory.verification import goals, occupations, tastes
+from memory.transcript import Turn
 from memory.verification.beings import Being, find_beings
 from memory.verification.clauses import Clause
-from memory.verification.household import described, status_in
-from memory.verification.text import pattern, tidy
+from memory.verification.script import Excerpt, Script
+from memory.verification.text import tidy
 from memory.verification.words import stems
 
-MOST_OF_A_KIND = 40  # Clauses about work, or school. The latest count.
-MOST_AIMS = 150
+# The chance, from 0 to 1, that the learner states a claim ("pet: a dog") in an excerpt.
+Judge = Callable[[str, Excerpt], float]
+
+FACT_KINDS: tuple[Kind, ...] = ("like", "interest", "pet", "family", "work", "school", "goal")
+LIKELY = 0.5
+BELIEVED = 0.6  # A false memory costs more than a missed one.
+PLACES_TRIED = 2  # Each further excerpt is one more chance for a false claim.
 
 
 class Statements:
-    def __init__(self, clauses: Sequence[Clause], profile: Profile) -> None:
+    def __init__(
+        self, turns: Sequence[Turn], clauses: Sequence[Clause], profile: Profile, judge: Judge
+    ) -> None:
+        self.turns = turns
         self.clauses = clauses
         self.profile = profile
-        facts = profile.personal_facts
-        remembered = [tidy(entry.value) for entry in (*facts.pets, *facts.family)]
-        self.beings = find_beings(self.clauses, remembered)
-        self.tastes = list(tastes.tastes(self.clauses))
-        self.at_work = list(filter(occupations.is_about_work, self.clauses))[-MOST_OF_A_KIND:]
-        self.at_school = list(filter(occupations.is_about_school, self.clauses))[-MOST_OF_A_KIND:]
-        self.aims = list(goals.aims(self.clauses))[-MOST_AIMS:]
+        self.judge = judge
+
+    def within(self, clauses: Sequence[Clause]) -> "Statements":
+        """The call as if the learner had said only these."""
+        return Statements(self.turns, clauses, self.profile, self.judge)
+
+    @cached_property
+    def script(self) -> Script:
+        by_turn = groupby(self.clauses, lambda clause: clause.turn)
+        return Script(self.turns, {turn: list(_meant(said)) for turn, said in by_turn})
+
+    @cached_property
+    def beings(self) -> list[Being]:
+        facts = self.profile.personal_facts
+        return find_beings(self.clauses, [tidy(e.value) for e in (*facts.pets, *facts.family)])
 
     def being_known_as(self, value: str) -> Being | None:
         return next((being for being in self.beings if being.known_as == tidy(value)), None)
 
-    def aims_for(self, value: str) -> list[goals.Aim]:
-        reasons = {
-            turn: " ".join(aim.text for aim in group)
-            for turn, group in groupby(self.aims, lambda aim: aim.clause.turn)
-        }
-        return [aim for aim in self.aims if goals.is_aim(value, aim, reasons[aim.clause.turn])]
+    def belief(self, kind: str, value: str, passage: Sequence[Clause]) -> float:
+        """How surely the passage, with the talk around it, states the claim."""
+        script = self.script
+        turns = dict.fromkeys(clause.turn for clause in passage if clause.is_meant)
+        tried = dict.fromkeys(map(script.widened, script.likeliest(value, turns)[:PLACES_TRIED]))
+        return max((self.judge(f"{kind}: {value}", script.excerpt(at)) for at in tried), default=0)
 
-    def stating(self, kind: Kind, value: str) -> list[Clause]:
-        match kind:
-            case "like" | "interest":
-                parts = [
-                    [taste.clause for taste in self.tastes if tastes.bears_out(part, taste)]
-                    for part in pattern(r",| and | or ").split(value)
-                    if stems(part)
-                ]
-                liked = [clause for part in parts for clause in part] if all(parts) else []
-                studied = occupations.chosen_field(value, self.at_school)
-                return liked or (studied if kind == "interest" else [])
-            case "work":
-                return occupations.work_support(value, self.at_work)
-            case "school":
-                return occupations.school_support(value, self.at_school)
-            case "pet" | "family":
-                found = [c for being in described(value, kind, self.beings) for c in being.clauses]
-                return found or (status_in(value, self.clauses) if kind == "family" else [])
-            case "goal":
-                return [aim.clause for aim in self.aims_for(value)]
-        return []
+    def states(self, kind: str, value: str) -> bool:
+        """Whether the claim is stated wherever its words come up."""
+        mentioning = [c for c in self.clauses if stems(value) & stems(f"{c.sentence} {c.prompt}")]
+        return self.belief(kind, value, mentioning) >= LIKELY
+
+
+def _meant(turn: Iterable[Clause]) -> Iterator[str]:
+    """Each sentence as it was said, or what is left of it."""
+    for _, group in groupby(turn, lambda clause: clause.place):
+        clauses = list(group)
+        kept = [clause for clause in clauses if clause.is_meant]
+        yield clauses[0].sentence if kept == clauses else " . ".join(each.text for each in kept)

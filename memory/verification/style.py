@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from memory.diff import Kind
-from memory.style import CHOICES
 from memory.verification.clauses import Clause
 from memory.verification.text import cue, pattern
 
@@ -130,36 +129,6 @@ _OF_OTHERS = cue(r"""
     |how (do|to|can) (\w+ )?say|mean|i (\w+ )?(speak|talk) (too|so|very)
     |i (want|need) to (speak|talk|be)(?! corrected)""")
 _NEGATED = pattern(r"\b(?:not|never|stop)\b")
-
-
-# Too loose to act on alone, but enough when a model reads the sentence the same way.
-_HINTS = {
-    "immediate": _both(
-        _CORRECT, r"now|right|then and there|always|every|each|all|when|quick\w*|directly|straight"
-    ),
-    "end-of-turn": _both(_CORRECT, r"after|finish\w*|wait|first|done|middle|while")
-    + r"|interrupted",
-    "summary-only": _both(_CORRECT, r"end|list|save|collect|together|once|not|less|flow"),
-    "slow": r"(not|hard to|difficult to) (follow|catch|understand) you|take (it|things) (slow\w*"
-    r"|easy)|slower|rushing",
-    "normal": _both(r"speed|pace", r"fine|good|ok|okay|perfect|normal|right"),
-    "fast": r"native speed|full speed|hurry|quicker|faster",
-    "direct": r"honest|honesty|truth|blunt|direct|strict|brutal|push me|no (fluff|nonsense)"
-    r"|serious",
-    "warm": r"gentle|gently|kind|patient|encourag\w+|soft|nice to me|supportive",
-    "playful": r"jokes?|joking|humou?r|playful|tease|banter|more fun|too serious|laugh",
-}
-
-
-def hints_at_style(kind: Kind, value: str, clauses: Sequence[Clause]) -> bool:
-    if value not in CHOICES[kind]:
-        return False
-    for sentence in {clause.sentence for clause in clauses if not clause.is_acted}:
-        hint = cue(_HINTS[value]).search(sentence)
-        is_to_the_tutor = _TO_THE_TUTOR.search(sentence) or cue(_CORRECT).search(sentence)
-        if hint and is_to_the_tutor and not _OF_OTHERS.search(sentence):
-            return value == "summary-only" or not _NEGATED.search(sentence[: hint.start()])
-    return False
 
 
 def requested_style(clauses: Sequence[Clause]) -> dict[Kind, str]:

@@ -8,10 +8,9 @@ from memory.verification.beings import Being, is_a
 from memory.verification.clauses import Clause
 from memory.verification.mentions import mentions
 from memory.verification.names import NAMING, names_in
-from memory.verification.occupations import role
-from memory.verification.statements import Statements
+from memory.verification.statements import FACT_KINDS, Statements
 from memory.verification.text import cue, pattern, tidy
-from memory.verification.words import follows, gist, stems
+from memory.verification.words import gist, stems
 
 Entry = tuple[Kind, str]
 # The clauses of the call, and the entries of the profile, that hold some facts.
@@ -43,11 +42,10 @@ _RECALLS = cue(r"""
     |you still \w+ .*\?""")
 
 
-def subject_of(exchange: Sequence[Clause], call: Sequence[Clause], profile: Profile) -> Subject:
-    """What was stated or asked about, not just mentioned. The call ends with the request."""
-    so_far = Statements(call[:-1], profile)
-    is_answered = not exchange or exchange[-1].turn != call[-1].turn
-    reply = call[-1].tutor_turn if is_answered else ()
+def subject_of(exchange: Sequence[Clause], request: Clause, so_far: Statements) -> Subject:
+    """What was stated or asked about, not just mentioned."""
+    is_answered = not exchange or exchange[-1].turn != request.turn
+    reply = request.tutor_turn if is_answered else ()
     questions = [
         each.sentence
         for each in exchange
@@ -61,10 +59,10 @@ def subject_of(exchange: Sequence[Clause], call: Sequence[Clause], profile: Prof
     recalled = " ".join(filter(_RECALLS.search, reply))
     raised = [
         (kind, value)
-        for kind, value in _quoted(recalled, profile)
+        for kind, value in _quoted(recalled, so_far.profile)
         if not gist(value, NAMELESS) & own_words
     ]
-    said += [clause for kind, value in raised for clause in so_far.stating(kind, value)]
+    said += [clause for _, value in raised for clause in _repeating(value, so_far)]
     for being in _named_in(recalled, so_far):
         if not stems(" ".join([being.noun, *being.names])) & own_words:
             said += being.clauses
@@ -99,24 +97,28 @@ def _asked_about(question: str, answer: str, so_far: Statements) -> Subject:
 def _stated(exchange: Sequence[Clause], so_far: Statements) -> Subject:
     introductions = set(filter(_introduces, exchange))
     beings = [each for each in so_far.beings if not introductions.isdisjoint(each.clauses)]
-    statements = Statements(exchange, so_far.profile)
+    statements = so_far.within(exchange)
     entries = [
         (kind, value)
         for kind, value in entries_of(so_far.profile)
         if (
             any(_is_entry(being, value) for being in beings)
             if kind in ("pet", "family") and mentions(tidy(value))
-            else statements.stating(kind, value) or (kind == "work" and _is_post(statements, value))
+            else kind in FACT_KINDS and statements.states(kind, _main_part(kind, value))
         )
     ]
-    facts = [
-        *(taste.what for taste in statements.tastes),
-        *(clause.text for clause in (*statements.at_work, *statements.at_school)),
-        *(aim.text for aim in statements.aims),
-    ]
-    claims = list(filter(None, (gist(fact, _CHAT) for fact in facts)))
-    repeats = [c for c in so_far.clauses if any(claim <= stems(c.text) for claim in claims)]
-    return [*repeats, *(clause for being in beings for clause in being.clauses)], entries
+    return [clause for being in beings for clause in being.clauses], entries
+
+
+def _main_part(kind: Kind, value: str) -> str:
+    """ "I am a nurse" states "works as a nurse at a hospital", if not all of it."""
+    post = pattern(r"(works as .+?) (?:at|in|for) ").match(value)
+    return post[1] if post and kind == "work" else value
+
+
+def _repeating(value: str, so_far: Statements) -> list[Clause]:
+    claimed = gist(value, NAMELESS)
+    return [clause for clause in so_far.clauses if claimed and claimed <= stems(clause.text)]
 
 
 def _introduces(clause: Clause) -> bool:
@@ -129,11 +131,6 @@ def _introduces(clause: Clause) -> bool:
             for each in mentions(clause.text)
         )
     )
-
-
-def _is_post(statements: Statements, value: str) -> bool:
-    """ "I am a nurse" states "works as a nurse at a hospital", if not all of it."""
-    return any(follows(role(clause.text), value) for clause in statements.at_work)
 
 
 def _is_entry(being: Being, value: str) -> bool:

@@ -8,18 +8,22 @@ from memory.entries import NOTE_BYTES, VALUE_BYTES
 from memory.identity import is_refinable
 from memory.observations import TagCount
 from memory.profile import Profile
+from memory.style import CHOICES
 from memory.tags import Tag
 from memory.text import clean, fits
 from memory.transcript import Turn
 from memory.verification import coursework, goals
 from memory.verification.call import Call
 from memory.verification.clauses import Clause
+from memory.verification.endings import endings
 from memory.verification.forgetting import hints_at_forgetting
 from memory.verification.household import described
-from memory.verification.occupations import STARTS_A_JOB
+from memory.verification.idioms import STARTS_A_JOB
+from memory.verification.lexicon import JOBS
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
-from memory.verification.style import hints_at_style, requested_style
+from memory.verification.statements import BELIEVED, Judge
+from memory.verification.style import requested_style
 from memory.verification.text import cue, pattern
 from memory.verification.words import drop_cached_words, follows, gist, stems
 
@@ -31,6 +35,7 @@ _CHANGED = (
     r"now|new|changed?|switched|moved|instead|actually|promoted|became|not|postponed|rescheduled"
 )
 _NOT_PROSE = pattern(r"[<>{}\[\]`|\\]|https?:|\b(?:named|called|and|or)$")
+_A_DUTY = pattern(r"(?!works |is |has |teaches |runs |owns |drives |sales )\w+[^su]s |in charge of")
 _NAMELESS = "named called works likes"
 
 
@@ -39,13 +44,14 @@ def verify(
     turns: Sequence[Turn],
     profile: Profile,
     *,
+    judge: Judge,
     ended_at: datetime,
     timezone: str,
     minor: bool,
     tag_counts: Mapping[Tag, TagCount] | None = None,
 ) -> tuple[Change, ...]:
     """What may be merged. Requests to forget, or for another style, need no proposal."""
-    verifier = Verifier(Call(turns, profile), ended_at, timezone, minor, tag_counts or {})
+    verifier = Verifier(Call(turns, profile, judge), ended_at, timezone, minor, tag_counts or {})
     return verifier.changes(proposals)
 
 
@@ -128,20 +134,17 @@ class Verifier:
             deadline=deadline,
             confidence=min(confidence, 0.9) if confidence is not None and confidence > 0 else 0.9,
             another=any(being.is_another for being in beings)
-            or (kind == "work" and self._is_a_second_job(value)),
+            or (kind == "work" and _is_beside_the_job(value, passage)),
         )
-
-    def _is_a_second_job(self, value: str) -> bool:
-        """A job that has yet to start does not end the present one."""
-        support = self._call.support("work", value)
-        return _says(_ALSO, support) or any(STARTS_A_JOB.search(each.text) for each in support)
 
     def _is_borne_out(self, kind: Kind, value: str, passage: list[Clause]) -> bool:
         match kind:
             case "wants_correction" | "preferred_pace" | "emotional_register":
-                return kind not in self._style and hints_at_style(kind, value, passage)
+                is_open = kind not in self._style and value in CHOICES[kind]
+                return is_open and self._call.belief(kind, value, passage) >= BELIEVED
             case "open_loop":
-                return coursework.is_open_loop(value, passage)
+                is_own = coursework.is_own_phrase(value, passage)
+                return is_own and self._call.belief(kind, value, passage) >= BELIEVED
             case "topic":
                 return coursework.is_topic(value, self._call.clauses)
             case "word":
@@ -149,7 +152,7 @@ class Verifier:
                 return coursework.is_studied_word(value, spoken, self._call.tutor_said)
             case "strength":
                 return coursework.is_strength(value, self._call.clauses)
-        return not set(passage).isdisjoint(self._call.support(kind, value))
+        return self._call.bears_out(kind, value, passage)
 
     def _may_be_kept(self, text: str) -> bool:
         return not is_sensitive(text) and not (
@@ -194,13 +197,13 @@ class Verifier:
     def _supersedes(self, change: Change, old: str, passage: list[Clause]) -> bool:
         kind = change.kind
         says_more = is_refinable(kind) and gist(old, _NAMELESS) <= stems(change.value)
-        if says_more or self._call.endings(kind, old):
+        if says_more or endings(self._call, kind, old):
             return True
         if kind in ("pet", "family"):
             return self._call.being_known_as(old) in described(
                 change.value, kind, self._call.beings
             )
-        if self._call.support(kind, old) or change.another:
+        if self._call.states(kind, old) or change.another:
             return False
         if kind in ("work", "school"):
             return _says(_CHANGED, passage)
@@ -218,17 +221,14 @@ class Verifier:
             return
         if proposal.op == "forget" and hints_at_forgetting(old, passage):
             yield Change(op="forget", kind=kind, value=old)
-        elif not set(passage).isdisjoint(endings := self._call.endings(kind, old)):
-            last = max(clause.place for clause in endings)
-            support = self._call.support(kind, old)
-            if not any(each.place >= last and each not in endings for each in support):
-                yield Change(op="resolve", kind=kind, value=old)
+        elif self._call.has_ended(kind, old, passage):
+            yield Change(op="resolve", kind=kind, value=old)
 
     def _passing_mention(self, proposal: Proposal, passage: list[Clause]) -> Iterator[Change]:
         """ "I walked Bruno today" keeps a remembered dog fresh."""
         old = self._remembered(proposal.kind, proposal.value)
         being = self._call.being_known_as(old or "")
-        if old and being and not self._call.endings(proposal.kind, old):
+        if old and being and not endings(self._call, proposal.kind, old):
             is_same = follows(" ".join(being.names), old) or not being.names
             if is_same and not set(passage).isdisjoint(being.clauses):
                 yield Change(op="reinforce", kind=proposal.kind, value=old)
@@ -238,6 +238,15 @@ class Verifier:
         values = [entry.value for entry in self._call.profile.lists().get(kind, ())]
         close = [each for each in values if follows(value, each, _NAMELESS)]
         return value if value in values else close[0] if len(close) == 1 else None
+
+
+def _is_beside_the_job(value: str, passage: Sequence[Clause]) -> bool:
+    """A second job, one that has yet to start, or a mere duty does not end the present one."""
+    about_it = [clause for clause in passage if gist(value, _NAMELESS) & stems(clause.text)]
+    if _says(_ALSO, about_it) or any(STARTS_A_JOB.search(each.text) for each in about_it):
+        return True
+    is_a_duty = _A_DUTY.match(value) and not JOBS & set(value.casefold().split()[:2])
+    return bool(is_a_duty) and not _says(_CHANGED, about_it)
 
 
 def _says(words: str, clauses: Sequence[Clause]) -> bool:

@@ -8,6 +8,7 @@ from memory.merge import merge
 from memory.profile import Profile
 from memory.transcript import Turn
 from memory.verification import verify
+from voice_server.review.extraction.reader.model import READER
 
 MONDAY = datetime(2027, 1, 4, 10, tzinfo=UTC)
 
@@ -31,7 +32,9 @@ def knowing(*facts):
     return merge(Profile(), diff, secret=b"secret").profile
 
 
-def checked(call, fact, *, profile=None, minor=False, tag_counts=None, **fields):
+def checked(
+    call, fact, *, profile=None, minor=False, tag_counts=None, judge=READER.belief, **fields
+):
     """What is kept when a model proposes "kind: value", quoting all that the learner said."""
     said = turns(call) if isinstance(call, str) else call
     kind, value = fact.split(": ")
@@ -43,6 +46,7 @@ def checked(call, fact, *, profile=None, minor=False, tag_counts=None, **fields)
         [proposal],
         said,
         profile or Profile(),
+        judge=judge,
         ended_at=MONDAY,
         timezone="UTC",
         minor=minor,

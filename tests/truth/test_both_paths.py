@@ -1,4 +1,4 @@
-"""Outcomes that must not depend on whether patterns or a model propose."""
+"""Outcomes that must not depend on whether the reader or a hosted model proposes."""
 
 import pytest
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.diff import Diff
+from memory.identity import group
 from memory.merge import merge
 from memory.profile import Profile
 from memory.transcript import Turn
@@ -33,9 +34,10 @@ async def held_after(call, profile):
 
 @pytest.mark.parametrize(("call", "expected"), cases("keyless.txt"))
 async def test_a_call_gives_exactly_its_facts(call, expected):
-    found = {f"{c.kind}: {c.value}" for c in await reviewed(call) if c.kind != "topic"}
+    found = {(group(c.kind), c.value) for c in await reviewed(call) if c.kind != "topic"}
+    facts = [fact.split(": ") for fact in expected.split("; ") if fact]
 
-    assert found == set(filter(None, expected.split("; ")))
+    assert found == {(group(kind), value) for kind, value in facts}
 
 
 @pytest.mark.parametrize(
@@ -75,6 +77,12 @@ async def test_a_pet_and_a_dated_goal_in_any_ordinary_wording(call):
             "I got another dog, his name is Max",
             ["pet: a dog named Bruno", "pet: a dog named Max"],
         ),
+        (
+            "pet: a dog named Bruno",
+            "my dog is not Bruno anymore now he is called Rocky | he never answered to Bruno",
+            ["pet: a dog named Rocky"],
+        ),
+        ("pet: a dog named Bruno", "The dog in the photo is not Bruno", ["pet: a dog named Bruno"]),
         ("pet: a dog named Bruno", "My dog is sleeping", ["pet: a dog named Bruno"]),
         ("pet: a dog", "My dog is called Bruno", ["pet: a dog named Bruno"]),
         ("pet: a dog named Bruno", "Bruno died last week", []),
@@ -85,6 +93,8 @@ async def test_a_pet_and_a_dated_goal_in_any_ordinary_wording(call):
         ),
         ("work: works as a cashier", "I'm a baker now, I quit my job", ["work: works as a baker"]),
         ("like: jazz", "I don't like jazz any more", []),
+        ("like: coffee", "T: Got your coffee? | no I stopped with coffee completely", []),
+        ("like: coffee", "I spilled my coffee this morning", ["like: coffee"]),
         ("goal: TOEFL", "I passed the TOEFL last week", []),
     ],
 )

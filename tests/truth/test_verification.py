@@ -26,6 +26,54 @@ def test_m1_m2_a_fact_that_the_learner_did_not_state_is_dropped(call, fact):
     assert fact not in facts(checked(call, fact))
 
 
+def gullible(claim, excerpt):
+    return 1.0
+
+
+@pytest.mark.parametrize(
+    ("fact", "is_kept"),
+    [
+        ("pet: a dog named Bruno", True),
+        ("pet: a dog named Rex", False),
+        ("pet: a dog called rex", False),
+        ("work: a nurse in Leeds", True),
+        ("work: a nurse in York", False),
+        ("work: a nurse for six years", True),
+        ("work: a nurse for 16 years", False),
+    ],
+)
+def test_an_unsaid_name_or_number_is_dropped_whatever_the_judge_believes(fact, is_kept):
+    call = "T: I am from York. | Nice. | T: And you? | 6 years i am nurse in leeds, my dog is bruno"
+
+    assert bool(checked(call, fact, judge=gullible, evidence="i am nurse")) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("call", "value", "is_beside_the_job"),
+    [
+        ("I answer emails all day", "answers emails", True),
+        ("I also work as a waiter", "works as a waiter", True),
+        ("I am a waiter", "works as a waiter", False),
+        ("Now I fix cars", "fixes cars", False),
+    ],
+)
+def test_a_duty_or_a_second_job_does_not_replace_the_job(call, value, is_beside_the_job):
+    (kept,) = checked(call, f"work: {value}", judge=gullible)
+
+    assert kept.another == is_beside_the_job
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "I love jazz. | T: Nice. | I really like jazz. | T: Great. | Forget that.",
+        "Hello. | T: You told me that you like jazz. | Right. Forget that.",
+    ],
+)
+def test_what_was_to_be_forgotten_is_dropped_whatever_the_judge_believes(call):
+    assert checked(call, "like: jazz", judge=gullible) == ()
+
+
 @pytest.mark.parametrize("evidence", ["", "I have a dog named Rex", "I grew up in Leeds"])
 def test_evidence_must_be_the_learners_own(evidence):
     call = "T: I grew up in Leeds. | I love jazz."
@@ -77,6 +125,8 @@ def test_naming_a_remembered_pet_reinforces_it():
         ("I want to pass the TOEFL and my sister comes on Friday", "on Friday", None),
         ("I am taking the TOEFL. | T: When is it? | In May.", "In May", date(2027, 5, 31)),
         ("I want to pass the TOEFL. It is my birthday tomorrow.", "tomorrow", None),
+        ("I registered for the TOEFL on Monday", "on Monday", None),
+        ("I booked my TOEFL. | T: When is it? | in May on a hot day", None, date(2027, 5, 31)),
         ("My TOEFL was moved from Tuesday to Friday", "Tuesday", date(2027, 1, 8)),
         ("My TOEFL is on Tuesday, sorry, I mean Friday", "Tuesday", date(2027, 1, 8)),
         ("I have a meeting tomorrow and the TOEFL in May", "tomorrow", date(2027, 5, 31)),
@@ -156,6 +206,7 @@ def test_a_false_correction_only_adds(call, old, new):
         ("I don't like jazz any more", "like: jazz"),
         ("I stopped playing tennis", "interest: tennis"),
         ("Bruno died last week", "pet: a dog named Bruno"),
+        ("The dog is not Bruno any more", "pet: a dog named Bruno"),
         ("We gave our dog away", "pet: a dog named Bruno"),
         ("I don't have a dog any more", "pet: a dog named Bruno"),
         ("I quit my job", "work: works as a cashier"),
@@ -257,6 +308,11 @@ def test_a_childs_year_is_kept_without_the_school():
         "has diabetes",
         "mother has cancer",
         "takes antidepressants",
+        "AA meetings",
+        "a support group",
+        "going to mass",
+        "campaigning",
+        "pride parades",
         "goes to church",
         "is Muslim",
         "votes Labour",

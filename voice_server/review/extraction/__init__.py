@@ -1,4 +1,4 @@
-"""Finds what a call should change in a profile: a model or the patterns propose, code verifies."""
+"""Finds what a call should change in a profile: a model or the reader proposes, code verifies."""
 
 from voice_server.review.extraction.extractor import Extractor, load_extractor
 from voice_server.review.extraction.reply import (

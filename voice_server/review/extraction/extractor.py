@@ -16,12 +16,13 @@ from voice_server.engines.protocols import ReviewModel
 from voice_server.prompt_files import PromptFiles
 from voice_server.review.extraction import keyless
 from voice_server.review.extraction.hosted import HostedProposer
+from voice_server.review.extraction.reader.model import READER
 from voice_server.review.extraction.rewording import reworded
 
 
 @dataclass(frozen=True)
 class Extractor:
-    hosted: HostedProposer | None = None  # None: the patterns propose.
+    hosted: HostedProposer | None = None  # None: the reader proposes.
 
     async def changes(
         self,
@@ -37,11 +38,11 @@ class Extractor:
         answered = await self.hosted.propose(turns, profile) if self.hosted else None
 
         def verified() -> tuple[Change, ...]:
-            call = Call(turns, profile)
+            call = Call(turns, profile, READER.belief)
             if answered is None:
-                proposals = keyless.propose(call)
+                proposals = keyless.propose(call, READER)
             else:
-                proposals = [*answered, *reworded(call, answered)]
+                proposals = [*answered, *reworded(call, READER, answered)]
             return Verifier(call, ended_at, timezone, minor, tag_counts).changes(proposals)
 
         return await asyncio.to_thread(verified)

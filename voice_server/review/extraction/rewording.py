@@ -7,28 +7,32 @@ from memory.identity import group
 from memory.verification.call import Call
 from memory.verification.lexicon import ANIMALS, JOBS, RELATIVES, singular
 from memory.verification.stance import stance_of
+from memory.verification.statements import FACT_KINDS
 from memory.verification.text import cue, tidy
 from memory.verification.verifier import MOST_PROPOSALS
 from memory.verification.words import content_words, gist, stem, stems
-from voice_server.review.extraction import keyless
+from voice_server.review.extraction.keyless.facts import found_facts
+from voice_server.review.extraction.reader.model import Reader
 
-_KINDS = ("like", "interest", "pet", "family", "work", "school", "goal")
 _SHARED_BY_MANY = "works studies named has become goes play watch listen"
 _CLAIMS_MORE = cue(r"and|or|hates?|dislikes?")
 
 
-def reworded(call: Call, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+def reworded(call: Call, reader: Reader, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
     """For "hiking in the hills", from "I love hiking", the keyless wording: "hiking"."""
-    refused = [
-        each
-        for each in proposals[:MOST_PROPOSALS]
-        if each.op == "add" and each.kind in _KINDS and not call.support(each.kind, each.value)
-    ]
-    plain = keyless.propose(call) if refused else []
-    for proposal in refused:
-        quoted = {clause.sentence for clause in call.passage(proposal.evidence)}
-        if not _invents(proposal.value, " ".join(quoted)):
-            yield from (each for each in plain if each.evidence in quoted and _same(each, proposal))
+    refused = {
+        proposal: passage
+        for proposal in proposals[:MOST_PROPOSALS]
+        if proposal.op == "add" and proposal.kind in FACT_KINDS
+        for passage in [call.passage(proposal.evidence)]
+        if not call.bears_out(proposal.kind, proposal.value, passage)
+        and not _invents(proposal.value, " ".join(clause.sentence for clause in passage))
+    }
+    turns = {clause.turn for passage in refused.values() for clause in passage}
+    for own in found_facts(call, reader, turns) if turns else ():
+        source = set(call.passage(own.evidence))
+        if any(_same(own, each) and source & set(passage) for each, passage in refused.items()):
+            yield own
 
 
 def _same(own: Proposal, proposal: Proposal) -> bool:

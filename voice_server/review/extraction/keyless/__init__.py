@@ -1,28 +1,32 @@
-"""Proposes memories with no model, from the clauses that verification has already read."""
+"""Proposes memories with no hosted model."""
 
 from collections.abc import Iterator
 
 from memory.diff import Proposal
+from memory.identity import group
 from memory.verification.call import Call
-from voice_server.review.extraction.keyless import aims, household, likes, occupations
+from memory.verification.endings import endings
+from memory.verification.words import gist, stems
+from voice_server.review.extraction.keyless import aims
+from voice_server.review.extraction.keyless.facts import found_facts
+from voice_server.review.extraction.reader.model import Reader
 
 
-def propose(call: Call) -> list[Proposal]:
+def propose(call: Call, reader: Reader) -> list[Proposal]:
     return [
-        *aims.goals(call),
-        *household.pets_and_family(call),
-        *occupations.work(call),
-        *occupations.school(call),
-        *likes.likes(call),
+        *_endings(call),
         *aims.open_loops(call),
         *aims.words(call),
         *aims.topic(call),
-        *_endings(call),
+        *found_facts(call, reader),
     ]
 
 
 def _endings(call: Call) -> Iterator[Proposal]:
+    """Each plain ending, or else a liking's last mention, for the check to judge."""
     for kind, entries in call.profile.lists().items():
         for entry in entries:
-            for clause in call.endings(kind, entry.value)[-1:]:
+            words = gist(entry.value) if group(kind) == "like" else None
+            named = [clause for clause in call.clauses if words and words <= stems(clause.text)]
+            for clause in (endings(call, kind, entry.value) or named)[-1:]:
                 yield Proposal(op="resolve", kind=kind, value=entry.value, evidence=clause.sentence)

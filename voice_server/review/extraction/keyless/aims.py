@@ -1,4 +1,4 @@
-"""Words what the learner is working on: goals, open loops, hard words and the call's topic."""
+"""Words what the learner is working on: coming events, open loops, hard words and the topic."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from memory.diff import Proposal
 from memory.verification.call import Call
 from memory.verification.coursework import THEMES
 from memory.verification.goals import Aim
-from memory.verification.lexicon import EVENT, JOB, NAMED_EXAMS
-from memory.verification.stance import ADVERB, LEARNER
+from memory.verification.lexicon import EVENT, NAMED_EXAMS
+from memory.verification.stance import LEARNER
 from memory.verification.text import cue, pattern, word_set
 from memory.verification.words import FUNCTION_WORDS, stems
 from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
@@ -24,39 +24,6 @@ _NOT_DESCRIBING = FUNCTION_WORDS | word_set("""
     upcoming difficult hard real prepare preparing practise practice attend need want tomorrow ,
     get win go start finish fail""")
 _LENGTHS = word_set("day days week weeks month months")
-_PLACE = r"(?-i:[A-Z])\w+(?: (?-i:[A-Z])\w+)?"
-_LANGUAGE_SKILL = r"""
-    pronunciation|vocabulary|grammar|accent|fluent\w*|confident|subtitles?|in meetings|in english
-    |better (?:e-?mails|essays|english)"""
-_WANTS = pattern(rf"""
-    (?:{LEARNER}
-        (?:want|need|hope|plan|have|have always wanted
-        |(?:am|have been) {ADVERB}
-          (?:hoping|planning|trying|going|studying|training|looking|saving(?: up)?)) to
-      |my (?:\w+ )?(?:goal|dream|aim|plan|purpose|ambition) is(?: to)?|my (?:goal|dream) to
-      |{LEARNER}(?:am )?(?:learn|study|need)(?:ing)? english (?:to|because i want to)) {ADVERB}
-      (?P<aim>.+)""")
-_WORTH_A_GOAL = pattern(rf"""
-    (?:be|become|work as) (?:an? )?(?:[\w-]+ ){{0,2}}{JOB}\b
-    |(?:study|work|live|move|go) (?:abroad|overseas)
-    |(?:study|work|live|move|return|[ie]m+igrate) (?:in|to|at) (?:the )?{_PLACE}
-    |move to (?!(?:an?|the|my|another|next|that|this)\b)\w+$
-    |(?:get|find) (?!the |such |th)(?:an? )?(?:\w+ )?(?:job|promotion|promoted|scholarship)\b.*
-    |(?:get into|enter|go to) (?:an? )?(?:\w+ )?(?:university|college)
-    |(?:improve|sound|speak(?! to| with| about)|get better at)\b.*
-    |(?:talk|communicate) (?:with|to) (?!you).+
-    |(?:start|open|own) (?:my own|an?) (?:\w+ )?(?:business|company|shop|restaurant|bakery|caf[eé])
-    |go to {_PLACE} (?:to|for) (?:study|work)
-    |work (?:in|at|for) (?:an? )?(?:\w+ ){{1,2}}(?:company|industry)
-    |(?!talk|know|ask|say|tell|think|learn how|practi[sc]e|work on).*\b(?:{_LANGUAGE_SKILL})\b.*""")
-_TRIP = pattern(rf"""
-    {LEARNER}
-      (?:(?:am|are) (?:going|flying|travell?ing)
-      |(?:will )?(?:go|fly|travel)) to (?P<where>(?:the )?{_PLACE})""")
-_MOVING = pattern(rf"{LEARNER}(?:am moving|will (?:move|[ie]m+igrate)) (?P<where>to \w+|abroad)")
-_ENGLISH_FOR = pattern(rf"""
-    {LEARNER}(?:need|am (?:learning|studying)|study|learn) (?:\w+ )?english for (?:my )?
-      (?P<what>work|job|travel\w*|business|studies|university|career)\b""")
 _LATER = r"next (?:time|lesson|call|class)|another (?:time|day)|later"
 _OPEN_LOOPS = tuple(
     map(
@@ -85,8 +52,8 @@ _WORD_QUESTIONS = tuple(
 )
 
 
-def goals(call: Call) -> Iterator[Proposal]:
-    values = [(value, aim.clause) for aim in call.aims if (value := _event(aim) or _ambition(aim))]
+def events(call: Call) -> Iterator[Proposal]:
+    values = [(value, aim.clause) for aim in call.aims if (value := _event(aim))]
     has_named_exam = any(value.casefold() in NAMED_EXAMS for value, _ in values)
     for value, clause in values:
         is_repeat = any(stems(value) < stems(other) for other, _ in values)
@@ -133,37 +100,6 @@ def _event(aim: Aim) -> str:
     if phrase.casefold() == "interview" and cue(r"job|position|company").search(aim.text):
         return "job interview"
     return phrase if start < index or phrase.endswith("s") else with_article(phrase.casefold())
-
-
-def _ambition(aim: Aim) -> str:
-    text = aim.text.removeprefix(f"{aim.clause.lead} , ")
-    if (trip := _TRIP.match(text)) and find_expression(aim.text):
-        return f"trip to {trip['where']}"
-    if moving := _MOVING.match(text):
-        return f"move {moving['where']}"
-    if purpose := _ENGLISH_FOR.match(text):
-        return f"English for {purpose['what'].replace('job', 'work')}"
-    wants = _WANTS.match(text)
-    worth = _WORTH_A_GOAL.match(wants["aim"]) if wants else None
-    if not worth or (
-        pattern(r".*\b(?:have|going) to (?:speak|talk|work|go)").match(text)
-        and "abroad" not in text
-    ):
-        return ""
-    value = worth[0]
-    if date := find_expression(value):
-        value = value.partition(date)[0]
-    value = pattern(r"^be (?!more|fluent|confident)").sub(
-        "become ", trimmed(value.partition(" ,")[0])
-    )
-    if job := pattern(r"become (?!fluent|confident|more|an? )(.+)").match(value):
-        value = f"become {with_article(job[1])}"
-    value = pattern(r"\bmy own\b").sub("a", value).replace(" my ", " ")
-    return (
-        value
-        if 1 < len(value.split()) <= 9 and not cue("you|it|him|her|them").search(value)
-        else ""
-    )
 
 
 def open_loops(call: Call) -> Iterator[Proposal]:

@@ -5,25 +5,16 @@ from collections.abc import Iterator
 from memory.diff import Proposal
 from memory.verification.beings import Being, is_a
 from memory.verification.call import Call
-from memory.verification.household import STATUS
-from memory.verification.lexicon import ANIMALS, JOB
-from memory.verification.stance import ADVERB
-from memory.verification.text import cue, pattern, word_set
+from memory.verification.lexicon import ANIMALS
+from memory.verification.text import cue, word_set
 from memory.verification.words import stem, stems
 from voice_server.lesson.inflection import plural
-from voice_server.review.extraction.keyless.phrases import addition, trimmed, with_article
+from voice_server.review.extraction.keyless.details import TAKEN_FOR_GRANTED
+from voice_server.review.extraction.keyless.phrases import addition, with_article
 
 _WORTH_KEEPING = ANIMALS - {"pet"} | word_set("""
     older younger elder little big twin baby half step black white brown grey gray ginger golden
     orange german french persian guinea border tropical""")
-# Everyone has these, so only a detail makes them worth remembering.
-_TAKEN_FOR_GRANTED = stems("mother father parent family grandmother grandfather grandparent")
-_OCCUPATION = pattern(rf"""
-    (?:^|who |and )(?:my (?:\S+ ){{1,2}}|he |she |they |both )?{ADVERB}
-      (?:(?:is|are|works as|work as) {ADVERB}
-        (?P<role>(?:an? )?
-          (?:(?!to |my |like |kind |sort |of |not |retired |former )[\w-]+ ){{0,2}}{JOB}s?)(?![^ ])
-      |(?:works?|is working) (?P<place>(?:at|in|for) [^,]+))""")
 
 
 def pets_and_family(call: Call) -> Iterator[Proposal]:
@@ -31,9 +22,6 @@ def pets_and_family(call: Call) -> Iterator[Proposal]:
     for being in present:
         if not _adds_nothing(being, present) and (proposal := _proposal(being)):
             yield proposal
-    for clause in call.clauses:
-        if status := STATUS.match(clause.text):
-            yield addition("family", status["status"].replace("a only", "an only"), clause)
 
 
 def _adds_nothing(being: Being, present: list[Being]) -> bool:
@@ -82,33 +70,9 @@ def _value(being: Being) -> str:
                 plural(being.noun) if is_singular else noun.casefold(),
             ]
         )
-    details = [detail for detail, stance in being.details if stance == "stated"]
-    occupation = _occupation(being, details) if being.kind == "family" else ""
     if being.names and being.count and len(being.names) == 1 < being.count:
         phrase += f", one named {being.names[0][0].upper()}{being.names[0][1:]}"
     elif being.names:
         *others, last = (name[0].upper() + name[1:] for name in being.names)
         phrase += f" named {', '.join(others)} and {last}" if others else f" named {last}"
-    elif not occupation and stem(being.noun) in _TAKEN_FOR_GRANTED:
-        lives_with = any(
-            cue(r"(i|am) (\w+ )?(live|living) (\S+ ){0,5}with").search(c.text)
-            and c.stance == "stated"
-            for c in being.clauses
-        )
-        return f"lives with {noun.casefold()}" if lives_with else ""
-    return f"{phrase} {occupation}".strip()
-
-
-def _occupation(being: Being, details: list[str]) -> str:
-    found = next(filter(None, map(_OCCUPATION.search, details)), None)
-    if not found or being.noun == "family":
-        return ""
-    if found["role"]:
-        return (
-            f"who is {with_article(found['role'])}"
-            if being.count == 1
-            else f"who are {found['role']}"
-        )
-    place = trimmed(pattern(r" (?:and|near|with|as) ").split(found["place"])[0])
-    verb = "works" if being.count == 1 else "work"
-    return f"who {verb} {place}" if 1 < len(place.split()) <= 5 else ""
+    return phrase if being.names or stem(being.noun) not in TAKEN_FOR_GRANTED else ""

@@ -1,26 +1,10 @@
 """Trims a learner's words to a short phrase that reads well on its own."""
 
-import re
-
 from memory.diff import Kind, Proposal
 from memory.verification.clauses import Clause, without_openers
-from memory.verification.lexicon import JOBS
 from memory.verification.text import cue, pattern
 from memory.verification.words import FUNCTION_WORDS
-from voice_server.lesson.grammar.tagger import tag
-from voice_server.lesson.grammar.tokens import Token
 from voice_server.lesson.vocabulary import base_form, headwords
-
-_LETTERS = {
-    **dict.fromkeys(("NOUN", "NAME"), "n"),
-    **dict.fromkeys(("ADJ", "PARTICIPLE", "NUM"), "j"),
-    **dict.fromkeys(("VERB", "MODAL"), "v"),
-    **dict.fromkeys(("DET", "POSS"), "d"),
-    **dict.fromkeys(("PREP", "TO", "PARTICLE"), "p"),
-    "GERUND": "g",
-}
-_OWN_LETTERS = {"of": "o"} | dict.fromkeys(("out", "outside", "abroad", "home", "alone"), "a")
-NOUN_PHRASE = r"d?[jng]*[ng](?:od?[jn]*n)?"  # Over a `shape`.
 
 _TRAILING = cue(r"""
     very much|so much|a lot|(the )?(most|best)$|too|as well|also|now|right now|these days|nowadays
@@ -43,28 +27,6 @@ def trimmed(text: str) -> str:
     ):
         words.pop()
     return " ".join(words)
-
-
-def shape(lead: str, words: list[str]) -> str:
-    """One letter for each word's part of speech, as it is read after the lead."""
-    tokens = [Token(word.casefold(), 0, 0) for word in (*lead.split(), *words, ".")]
-    tag(tokens)
-    return "".join(
-        _OWN_LETTERS.get(token.word) or _LETTERS.get(token.pos, "x")
-        for token in tokens[len(lead.split()) : -1]
-    )
-
-
-def noun_phrase(text: str) -> str:
-    """The noun phrase that the text begins with, if it begins with one."""
-    words = text.split()
-    letters = shape("it is", words)
-    letters = "".join(
-        "n" if word[0].isupper() or word.casefold() in JOBS else letter
-        for word, letter in zip(words, letters, strict=True)
-    )
-    found = re.match(NOUN_PHRASE, letters)
-    return " ".join(words[: found.end()]) if found else ""
 
 
 def with_article(phrase: str) -> str:
