@@ -133,14 +133,15 @@ class SeedingClient(Client):
 
 
 @asynccontextmanager
-async def fresh_server(engines, profile=None):
+async def fresh_server(engines, profile=None, worker=False):
     """Yields a load test, the server's process and the seconds that it took to be ready."""
     token, began = secrets.token_hex(24), monotonic()
     with tempfile.TemporaryDirectory() as data:
         own = {"TUTOR_ADMIN_TOKEN": token, "TUTOR_DATA_DIR": data}
         process = await asyncio.create_subprocess_exec(
             *(("taskset", "-c", "0") if engines else ()),
-            *(sys.executable, "-m", "voice_server", "serve", f"--port={PORT}", "--no-worker"),
+            *(sys.executable, "-m", "voice_server", "serve", f"--port={PORT}"),
+            *(() if worker else ("--no-worker",)),
             env=os.environ | own | (engines.environment if engines else {}),
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.DEVNULL,
@@ -223,12 +224,31 @@ async def embedded(args):
         if args.any_fluency or (clip["fluency"] >= 8 and not clip["pauses"]):
             speakers[clip["speaker"]].append(utterance)
     chosen = [said[:4] for said in speakers.values() if len(said) >= 4][: args.calls]
-    async with fresh_server(None) as (test, server, start_s):
+    review_s = []
+    async with fresh_server(None, worker=bool(args.reviews)) as (test, server, start_s):
+        reviewing = asyncio.create_task(keep_reviewing(test.client, args.reviews, review_s))
         for said in chosen:
             await test.hold_call(said)
+        reviewing.cancel()
         status = await asyncio.to_thread(Path(f"/proc/{server.pid}/status").read_text)
     peak_kb = int(status.partition("VmHWM:")[2].split()[0])
-    return test.results.summary() | {"start_s": round(start_s, 1), "peak_mb": peak_kb // 1024}
+    figures = {"start_s": round(start_s, 1), "peak_mb": peak_kb // 1024, "review_s": review_s}
+    return test.results.summary() | figures
+
+
+async def keep_reviewing(client, folder, seconds):
+    """One ten-minute call after another, each made of about 1,500 words of PersonaChat."""
+    turns = []
+    for line in (folder / "dialogues.jsonl").read_text().splitlines() if folder else ():
+        for number, turn in enumerate(json.loads(line)["turns"]):
+            turns.append({"role": ("tutor", "learner")[number % 2], "text": turn["text"]})
+        if sum(len(turn["text"].split()) for turn in turns) >= 1500:
+            learner_id, _ = await client.create_learner("Reviewed")
+            body, began = {"learner_id": learner_id, "turns": turns}, monotonic()
+            session = await client.request("POST", "/llm/session-analysis", body)
+            await client.review(session["session_id"])
+            seconds.append(round(monotonic() - began, 1))
+            turns = []
 
 
 def main():
@@ -238,10 +258,11 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--calls", type=int, default=6)
     parser.add_argument("--any-fluency", action="store_true", help="embedded: hesitant clips too")
+    parser.add_argument("--reviews", type=Path, help="embedded: review this PersonaChat folder too")
     parser.add_argument("--full-profile", action="store_true", help="load: with full profiles")
     args = parser.parse_args()
     figures = uvloop.run(modes[args.mode](args))
-    del figures["lost_reviews"]  # No worker runs.
+    del figures["lost_reviews"]  # None is waited for.
     print(json.dumps(figures))
 
 

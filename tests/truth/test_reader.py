@@ -1,5 +1,8 @@
 """The code around the network: excerpts, pieces, spans and wordings."""
 
+import asyncio
+import threading
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,7 +16,9 @@ from memory.verification import verify
 from memory.verification.script import LINE_WORDS, WORDS_AFTER, WORDS_BEFORE, Script
 from memory.verification.text import tidy
 from tests.truth.calls import MONDAY, turns
+from voice_server.engines.embedded.workers import Worker
 from voice_server.review.extraction.keyless.wording import KINDS, worded
+from voice_server.review.extraction.reader import model
 from voice_server.review.extraction.reader.encoding import SEPARATOR, START, TAGS, Encoder
 from voice_server.review.extraction.reader.model import DATA
 from voice_server.review.extraction.reader.spans import spans_in
@@ -137,3 +142,19 @@ def test_any_span_gets_a_tidy_wording_or_none(slot, said, start, length):
     value = worded(slot, tuple(said[:start]), said[start : start + length])
 
     assert value == " ".join(value.split())
+
+
+async def test_the_reader_waits_for_a_live_turn(monkeypatch):
+    monkeypatch.setattr(model, "LONGEST_WAIT_S", 60)
+    worker, started, may_end = Worker("voice"), threading.Event(), threading.Event()
+    model.READER.belief("like: tea", ())
+    turn = asyncio.create_task(worker.run(lambda _: (started.set(), may_end.wait(30))))
+    await asyncio.to_thread(started.wait)
+
+    review = asyncio.create_task(asyncio.to_thread(model.READER.belief, "like: tea", ()))
+    finished_early, _ = await asyncio.wait([review], timeout=0.3)
+    may_end.set()
+    await asyncio.gather(turn, review)
+    worker.close()
+
+    assert not finished_early

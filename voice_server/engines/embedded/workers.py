@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from voice_server.allocator import release_free_memory
 from voice_server.engines.protocols import EngineError
+from voice_server.foreground import FOREGROUND
 
 MAX_JOBS = 32
 MAX_THREADS = 4  # Models this small gain little from more.
@@ -60,7 +61,8 @@ class Worker:
 
     def _start(self, job: Callable[[Stopped], Result], abandoned: threading.Event) -> Result:
         self._refuse_if_closed()
-        return job(lambda: self._closed or abandoned.is_set())
+        with FOREGROUND.working():
+            return job(lambda: self._closed or abandoned.is_set())
 
     def _tidy_up(self) -> None:
         """Once for each burst of jobs, and after the result has been handed over."""

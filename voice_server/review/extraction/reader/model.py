@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 
 from memory.verification.script import Excerpt, Script
 from voice_server.allocator import release_free_memory
+from voice_server.foreground import FOREGROUND
 from voice_server.review.extraction.reader.encoding import Encoded, Encoder
 from voice_server.review.extraction.reader.spans import Span, spans_in
 
 DATA = Path(__file__).with_name("data")
 WORDS_AT_ONCE = 60
+LONGEST_WAIT_S = 2  # For each run, so that a server that is never idle still ends its reviews.
 
 
 class Reader:
@@ -64,6 +66,7 @@ class Reader:
     def _run(self, output: str, encoded: Encoded) -> NDArray[np.float32]:
         inputs = {"pieces": encoded.pieces, "speakers": encoded.speakers}
         batch = {name: np.array([values], np.int64) for name, values in inputs.items()}
+        FOREGROUND.wait_until_idle(LONGEST_WAIT_S)
         running = self._thread.submit(lambda: self._network.run([output], batch))
         result: NDArray[np.float32] = running.result()[0][0]
         return result
