@@ -50,6 +50,7 @@ _LEFT_SCHOOL = pattern(rf"""
       |am (?:not|no longer)|used to|do not|no longer)
       (?P<what> .*|$)""")
 _WHENEVER = "more longer last week month year ago yesterday finally there"
+_ITSELF_AN_ENDING = cue(r"no|not|unemployed|retired|jobless|changed|finished|graduated")
 _OLD_NAME = pattern(
     r"\bis (?:no longer (?:called |named )?(?P<former>\w+)$"
     r"|not (?:called |named )?(?P<name>\w+) any more)"
@@ -62,6 +63,8 @@ _HAS_NONE = pattern(
 
 def endings(said: Statements, kind: Kind, value: str, *, by_name: bool = False) -> list[Clause]:
     """The clauses that end this fact. Without `by_name`, "I quit my job" ends any job."""
+    if _ITSELF_AN_ENDING.search(tidy(value)):
+        return []  # Saying "I am unemployed" again does not end it.
     clauses = said.clauses
     match kind:
         case "like" | "interest":
