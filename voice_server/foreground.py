@@ -24,9 +24,9 @@ class Foreground:
                 self._jobs -= 1
                 self._changed.notify_all()
 
-    def wait_until_idle(self, most_s: float) -> bool:
+    def wait_until_idle(self, most_s: float) -> None:
         with self._changed:
-            return self._changed.wait_for(lambda: not self._jobs, most_s)
+            self._changed.wait_for(lambda: not self._jobs, most_s)
 
 
 FOREGROUND = Foreground()

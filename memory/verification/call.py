@@ -14,7 +14,7 @@ from memory.verification.forgetting import forget
 from memory.verification.household import described
 from memory.verification.reading import read
 from memory.verification.schools import school_names
-from memory.verification.statements import BELIEVED, FACT_KINDS, Judge, Statements
+from memory.verification.statements import FACT_KINDS, Judge, Statements
 from memory.verification.subjects import NAMELESS
 from memory.verification.text import pattern, sentences
 from memory.verification.words import gist, share, stems
@@ -68,9 +68,7 @@ class Call(Statements):
 
     def bears_out(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
         """Whether the passage states the fact, and the learner does not go back on it."""
-        is_believed = (
-            self._has_said(value, passage) and self.belief(kind, value, passage) >= BELIEVED
-        )
+        is_believed = self._has_said(value, passage) and self.believes(kind, value, passage)
         if not is_believed and not self._is_news(kind, value, passage):
             return False
         undone = list(map(self.clauses.index, endings(self, kind, value, by_name=True)))

@@ -55,6 +55,10 @@ class Statements:
         tried = dict.fromkeys(map(script.widened, script.likeliest(value, turns)[:PLACES_TRIED]))
         return max((self.judge(f"{kind}: {value}", script.excerpt(at)) for at in tried), default=0)
 
+    def believes(self, kind: str, value: str, passage: Sequence[Clause]) -> bool:
+        """Whether the claim is sure enough to be remembered."""
+        return self.belief(kind, value, passage) >= BELIEVED
+
     def states(self, kind: str, value: str) -> bool:
         """Whether the claim is stated wherever its words come up."""
         mentioning = [c for c in self.clauses if stems(value) & stems(f"{c.sentence} {c.prompt}")]

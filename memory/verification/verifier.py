@@ -22,7 +22,7 @@ from memory.verification.idioms import STARTS_A_JOB
 from memory.verification.lexicon import JOBS
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
-from memory.verification.statements import BELIEVED, Judge
+from memory.verification.statements import Judge
 from memory.verification.style import requested_style
 from memory.verification.text import cue, pattern
 from memory.verification.words import drop_cached_words, follows, gist, stems
@@ -141,10 +141,10 @@ class Verifier:
         match kind:
             case "wants_correction" | "preferred_pace" | "emotional_register":
                 is_open = kind not in self._style and value in CHOICES[kind]
-                return is_open and self._call.belief(kind, value, passage) >= BELIEVED
+                return is_open and self._call.believes(kind, value, passage)
             case "open_loop":
                 is_own = coursework.is_own_phrase(value, passage)
-                return is_own and self._call.belief(kind, value, passage) >= BELIEVED
+                return is_own and self._call.believes(kind, value, passage)
             case "topic":
                 return coursework.is_topic(value, self._call.clauses)
             case "word":

@@ -150,8 +150,8 @@ def _job(text: str, _: str) -> str:
     return post if _AT_HOME.match(text) else f"works as {post}"
 
 
-def place(text: str) -> str:
-    """ "For trading company" as "for a trading company"."""
+def _workplace(text: str, _: str) -> str:
+    """ "For trading company" as "works for a trading company"."""
     first, _, rest = text.partition(" ")
     preposition, named = (
         (first.casefold(), rest) if first.casefold() in PREPOSITIONS else ("", text)
@@ -161,13 +161,13 @@ def place(text: str) -> str:
     if is_counted and not pattern(r"(?:the|one|my|our)\b|\S+'s").match(named):
         named = with_article(named)
     is_a_field = not is_counted and named.islower() and not pattern(r"(?:an?|the) ").match(named)
-    return f"{preposition or ('in' if is_a_field else 'at')} {_impersonal(named)}"
+    return f"works {preposition or ('in' if is_a_field else 'at')} {_impersonal(named)}"
 
 
 def _duty(text: str, verb: str) -> str:
     if verb:
         return _impersonal(_with_verb(text, third_person(verb)))
-    return text if cue(r"in charge|responsible").match(text) else f"works {place(text)}"
+    return text if cue(r"in charge|responsible").match(text) else _workplace(text, "")
 
 
 def _student(text: str, verb: str) -> str:
@@ -215,7 +215,7 @@ _WORDINGS: dict[Slot, Callable[[str, str], str]] = {
     "relative": _counted,
     "status": _status,
     "job": _job,
-    "workplace": lambda text, _: f"works {place(text)}",
+    "workplace": _workplace,
     "duty": _duty,
     "student": _student,
     "subject": _subject,

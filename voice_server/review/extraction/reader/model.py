@@ -25,20 +25,19 @@ LONGEST_WAIT_S = 2  # For each run, so that a server that is never idle still en
 class Reader:
     """It loads at its first use, so that a process that never needs it never pays for it."""
 
-    def __init__(self, folder: Path = DATA) -> None:
-        self._folder = folder
+    def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "reader", initializer=_give_way)
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder(self._folder / "vocabulary.json")
+        return Encoder(DATA / "vocabulary.json")
 
     @cached_property
     def _network(self) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # An arena keeps its peak, and reviews are rare.
-        path = self._folder / "reader.onnx"
+        path = DATA / "reader.onnx"
         network = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         release_free_memory()
         return network
