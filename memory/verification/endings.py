@@ -50,7 +50,14 @@ _LEFT_SCHOOL = pattern(rf"""
       |am (?:not|no longer)|used to|do not|no longer)
       (?P<what> .*|$)""")
 _WHENEVER = "more longer last week month year ago yesterday finally there"
-_ITSELF_AN_ENDING = cue(r"no|not|unemployed|retired|jobless|changed|finished|graduated")
+# The learner's own state, unlike "works with retired people".
+_HAS_LEFT_ALREADY = pattern(r"""
+    (?:^|(?:^|[,(] |and |but |who )(?:is|has|was) |[,(] |and |but )
+      (?:(?:an?|currently|recently|now|just|already) )*
+      (?P<state>unemployed|retired|jobless|out of work|between jobs|graduated|dropped out
+      |(?:finished|left|quit|lost) (?:\w+ )?(?:job|work|school|university|college)
+      |(?:no (?:job|work)|(?:does )?not (?:work|working|have a job))(?= now| any more|$))\b""")
+_TELLS_OF_AN_ENDING = cue(r"no|not|never|changed|finished|left|quit|stopped|retired|graduated")
 _OLD_NAME = pattern(
     r"\bis (?:no longer (?:called |named )?(?P<former>\w+)$"
     r"|not (?:called |named )?(?P<name>\w+) any more)"
@@ -63,15 +70,13 @@ _HAS_NONE = pattern(
 
 def endings(said: Statements, kind: Kind, value: str, *, by_name: bool = False) -> list[Clause]:
     """The clauses that end this fact. Without `by_name`, "I quit my job" ends any job."""
-    if _ITSELF_AN_ENDING.search(tidy(value)):
-        return []  # Saying "I am unemployed" again does not end it.
     clauses = said.clauses
     match kind:
         case "like" | "interest":
             return [c for index, c in enumerate(clauses) if _has_gone_off(value, clauses, index)]
         case "work" | "school":
             return [clause for clause in clauses if _has_left(kind, value, clause, by_name)]
-        case "pet" | "family":
+        case "pet" | "family" if not _is_an_absence(value):
             known = said.being_known_as(value)
             lost = known.clauses if known and known.is_gone else []
             return lost + [
@@ -119,6 +124,8 @@ def _has_left(kind: Kind, value: str, clause: Clause, by_name: bool) -> bool:
     if not left or clause.stance in ("unreal", "guessed", "asked"):
         return False
     what = stems(left["what"]) - stems(_WHENEVER)
+    if _restates(tidy(value), clause, what):
+        return False
     named = what - stems(_WORK_FRAME if kind == "work" else _SCHOOL_FRAME)
     if named and named <= stems(value):
         return True
@@ -131,6 +138,24 @@ def _has_left(kind: Kind, value: str, clause: Clause, by_name: bool) -> bool:
         )
     is_whole = cue(r"(my|that|the|a) job|jobs|student|any more|no longer").search(clause.text)
     return bool(ends.search(clause.text) or (is_whole and (what or "work" in clause.text)))
+
+
+def _restates(value: str, clause: Clause, what: frozenset[str]) -> bool:
+    """ "I lost my job" only bears out "unemployed". "I am no longer unemployed" ends it."""
+    if already := _HAS_LEFT_ALREADY.search(value):
+        return not cue(rf"(not|no longer|used to be) (an? )?{already['state']}").search(clause.text)
+    ending = _TELLS_OF_AN_ENDING.search(value)  # "Does not work nights."
+    if not ending or not stems(ending[0]) <= stems(clause.text):
+        return False
+    return bool(what) and what <= stems(value[ending.end() :])
+
+
+def _is_an_absence(value: str) -> bool:
+    """ "Has no children" has nobody to lose, unlike "a husband who has no job"."""
+    return any(
+        cue("no|not|never").search(f"{each.before} {each.phrase}")
+        for each in mentions(tidy(value))[:1]
+    )
 
 
 def _has_lost_its_name(value: str, clause: Clause) -> bool:

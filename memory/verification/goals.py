@@ -151,7 +151,8 @@ def is_over(value: str, clause: Clause) -> bool:
         or cue(r"yet|still").search(clause.text)
     ):
         return False
-    is_dropped = clause.stance == "denied" and _NOT_WANTED.search(clause.text)
+    is_to_avoid = cue("no|not|never").search(value)  # "I do not want to freeze" is that very goal.
+    is_dropped = clause.stance == "denied" and _NOT_WANTED.search(clause.text) and not is_to_avoid
     is_done = clause.stance in ("past", "stated") and _DONE.search(clause.text)
     if not (is_dropped or is_done) or _is_anothers(clause.text):
         return False
