@@ -109,6 +109,8 @@ def _stands_alone(text: str, before: str, after: str) -> bool:
     has_lead_in = before in _LEAD_INS or first in _LEAD_INS
     if (before in _OPEN_BEFORE and not has_lead_in) or after in _OPEN_AFTER:
         return False
+    if before == "or":
+        return False
     if first == "of" and before in ("day", "days", "week", "weeks", "half", "part"):
         return False
     if _ORDINAL.fullmatch(normalise(text).removeprefix("by ").removeprefix("before ")):

@@ -1,15 +1,15 @@
 """Follows each of the learner's pets and relatives through a call, so that details stay theirs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memory.verification.clauses import Clause
 from memory.verification.lexicon import ANIMALS, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
 from memory.verification.mentions import Mention, mentions
-from memory.verification.names import NAMING, later_names, names_in
+from memory.verification.names import NAMING, later_names, lost_name, names_in
 from memory.verification.stance import ADVERB, ONE_DAY, Stance
-from memory.verification.text import cue, pattern
+from memory.verification.text import cue, one_of, pattern
 from memory.verification.words import stem, stems
 
 _PRONOUN = pattern(rf"""
@@ -30,6 +30,11 @@ _ONCE_I_HAVE = cue(r"""
 _LATELY = cue(r"today|yesterday|this (morning|week)|last (night|week|weekend)")
 _ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
 _NEW_NAME = cue(r"renamed?|changed? \w+ name|new name|(name|call\w*) .*now|now .*(name|call\w*)")
+_ANOTHERS_PET = cue(rf"(\w+'s|his|her|their|an?) (\w+ )?{one_of(ANIMALS)}")
+# "_" stands for the pet, so that "the dog in the film is called Rocky now" does not match.
+_RENAMED = cue(r"""
+    renamed? the _|changed? the _ name
+    |_ (is now (called|named)|(is called|is named|name is) \S+ now|name is now)""")
 _TELLS_APART = frozenset(map(stem, ("older", "younger", "other", "big", "little", "second", "new")))
 _FOCUS_LASTS = 4  # Clauses that may pass before "he" no longer means the last one mentioned.
 _MOST_BEINGS = 40
@@ -93,12 +98,14 @@ class _Tracker:
         self._idle = 0
         self._turn = -1
         self._has_met_anyone = False
+        self._has_met_an_animal = False  # One that is not the learner's.
 
     def hear(self, clause: Clause) -> None:
         if clause.turn != self._turn:
             self._turn = clause.turn
             self._follow_the_tutor(clause)
-        found = mentions(clause.text)
+        found = [self._claimed(mention, clause) for mention in mentions(clause.text)]
+        self._has_met_an_animal |= any(each.noun in ANIMALS and not each.tie for each in found)
         if clause.stance in ("unreal", "bygone") or len(self.beings) > _MOST_BEINGS:
             self._focus = None if found or clause.stance == "unreal" else self._focus
             return
@@ -121,7 +128,18 @@ class _Tracker:
         if subject and "'" in found[-1].phrase:  # "My mother lives near my aunt's house. She ..."
             self._focus = subject
 
+    def _claimed(self, mention: Mention, clause: Clause) -> Mention:
+        """ "The dog" that gets a new name is the learner's own, unless another could be meant."""
+        if mention.tie or f"the {mention.phrase}".casefold() not in clause.text.casefold():
+            return mention
+        alike = [b for b in self.beings if b.kind == "pet" and is_a(b.noun, mention.noun)]
+        is_named = self._named_in(lost_name(mention.after)) in alike
+        is_the_only = len(alike) == 1 and not self._has_met_an_animal and " " not in mention.phrase
+        is_renamed = mention.before and _RENAMED.search(f"{mention.before} _ {mention.after}")
+        return replace(mention, tie="my") if is_named or (is_the_only and is_renamed) else mention
+
     def _follow_the_tutor(self, clause: Clause) -> None:
+        self._has_met_an_animal |= bool(_ANOTHERS_PET.search(" ".join(clause.tutor_turn)))
         pet = self._named_in(" ".join(clause.tutor_turn)) or self._focus
         is_discussed = pet and pet.kind == "pet" and not _asks_of_another(clause.prompt, pet)
         self._set_aside = pet if is_discussed else None
@@ -177,7 +195,7 @@ class _Tracker:
         self._learn(being, clause, f"{before} {mention.phrase} {mention.after}".strip(), names)
 
     def _same_as(self, mention: Mention, names: list[str], clause: Clause) -> Being | None:
-        if named := self._named_in(" ".join(names)):
+        if named := self._named_in(" ".join([*names, lost_name(mention.after)])):
             return (
                 named if is_a(named.noun, mention.noun) or is_a(mention.noun, named.noun) else None
             )
@@ -204,6 +222,9 @@ class _Tracker:
         if names and (is_presupposed or clause.stance not in ("denied", "past")):
             is_the_other = being.count != 1 and _THE_OTHER.search(clause.text)
             being.names = [*being.names, *names][: being.count] if is_the_other else names
+        if clause.stance == "denied":
+            lost = lost_name(clause.text).casefold()
+            being.names = [name for name in being.names if name.casefold() != lost]
         ending = _PARTED if is_a(being.noun, "partner") else _GONE
         if (
             clause.stance in ("stated", "past")

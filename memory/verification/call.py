@@ -12,6 +12,7 @@ from memory.verification.clauses import Clause
 from memory.verification.endings import endings
 from memory.verification.forgetting import forget
 from memory.verification.household import described
+from memory.verification.names import lost_name
 from memory.verification.reading import read
 from memory.verification.schools import school_names
 from memory.verification.statements import FACT_KINDS, Judge, Statements
@@ -82,7 +83,15 @@ class Call(Statements):
         if set(passage).isdisjoint(found):
             is_over = kind in (*FACT_KINDS, "open_loop")
             return is_over and self.belief(f"over {kind}", value, passage) >= SURE_OF_AN_ENDING
-        return not self.after(max(map(self.clauses.index, found))).states(kind, value)
+        last = max(map(self.clauses.index, found))
+        later, old_name = self.after(last), stems(lost_name(self.clauses[last].text))
+        if (
+            kind == "pet"
+            and old_name
+            and not any(old_name <= stems(clause.text) for clause in later.clauses)
+        ):
+            return True  # The rest of the sentence is about the pet, but cannot revive its name.
+        return not later.states(kind, value)
 
     def after(self, index: int) -> Statements:
         return self.within(self.clauses[index + 1 :])

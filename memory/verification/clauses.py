@@ -125,10 +125,10 @@ def _stance(clause: str, lead: str, previous: str, scope: Stance | None) -> Stan
         return "guessed"  # Whatever "my son said", there is a son.
     if scope:
         return own if scope == "intended" and own in ("denied", "guessed") else scope
+    if own in ("stated", "past") and previous.casefold().endswith((" hope", " hope that")):
+        return "intended"
     if own != "stated":
         return own
-    if previous.casefold().endswith((" hope", " hope that")):
-        return "intended"
     return own if stance_of(lead) == "denied" else stance_of(f"{clause} , {lead}")
 
 

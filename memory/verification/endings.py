@@ -10,6 +10,8 @@ from memory.verification.beings import is_a
 from memory.verification.clauses import Clause
 from memory.verification.coursework import is_settled
 from memory.verification.mentions import mentions
+from memory.verification.names import lost_name
+from memory.verification.results import results
 from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.statements import Statements
 from memory.verification.text import cue, pattern, tidy
@@ -58,10 +60,6 @@ _HAS_LEFT_ALREADY = pattern(r"""
       |(?:finished|left|quit|lost) (?:\w+ )?(?:job|work|school|university|college)
       |(?:no (?:job|work)|(?:does )?not (?:work|working|have a job))(?= now| any more|$))\b""")
 _TELLS_OF_AN_ENDING = cue(r"no|not|never|changed|finished|left|quit|stopped|retired|graduated")
-_OLD_NAME = pattern(
-    r"\bis (?:no longer (?:called |named )?(?P<former>\w+)$"
-    r"|not (?:called |named )?(?P<name>\w+) any more)"
-)
 _HAS_NONE = pattern(
     rf"{LEARNER}(?:(?:do not|no longer) (?:\w+ )?(?:have|own)|have (?:got )?no"
     rf"|have not got) (?:an? |any |my )?$"
@@ -83,7 +81,7 @@ def endings(said: Statements, kind: Kind, value: str, *, by_name: bool = False) 
                 c for c in clauses if _has_none(value, c) or _has_lost_its_name(value, c)
             ]
         case "goal":
-            return [clause for clause in clauses if goals.is_over(value, clause)]
+            return [c for c in clauses if goals.is_over(value, c)] + results(said, value)
         case "open_loop":
             return [clause for clause in clauses if is_settled(value, clause)]
     return []
@@ -159,8 +157,8 @@ def _is_an_absence(value: str) -> bool:
 
 
 def _has_lost_its_name(value: str, clause: Clause) -> bool:
-    old = _OLD_NAME.search(clause.text) if clause.stance == "denied" else None
-    return old is not None and stem(old[old.lastindex or 0].casefold()) == name("pet", value)
+    old = lost_name(clause.text) if clause.stance == "denied" else ""
+    return bool(old) and stem(old.casefold()) == name("pet", value)
 
 
 def _has_none(value: str, clause: Clause) -> bool:

@@ -16,7 +16,7 @@ from memory.verification.lexicon import (
     singular,
 )
 from memory.verification.mentions import is_own, mentions
-from memory.verification.stance import LEARNER
+from memory.verification.stance import ADVERB, LEARNER
 from memory.verification.text import cue, pattern
 from memory.verification.words import content_words, follows, gist, stems
 
@@ -67,6 +67,17 @@ _REFERS_BACK = pattern(rf"""
     (?:it|that|which|this|the (?:date|day|deadline|exam|test|interview)|(?:they|i|we) \w+ it)\b
     (?! is (?:my|his|her) )
     |{LEARNER}(?:will |am going to |have to )?(?:take|sit|have|need) (?:it|\S*\d)""")
+# "The 13th, it is a Saturday" is one day, and the grammar checks that the two agree.
+_ITS_WEEKDAY = pattern(
+    r"(?: [,.])? (?:(?:it|that|which) )?(?:is|will be|falls on) (?:on )?an? (?=\w+day\b)"
+)
+_AROUND_A_DATE = stems("""
+    morning afternoon evening night noon o'clock am pm half past early already soon exactly probably
+    1 2 3 4 5 6 7 8 9 10 11 12 thirty""")
+_A_FEELING = pattern(rf"i am {ADVERB}(?:a (?:bit|little) )?(?:nervous|worried|scared|excited)")
+_ASKING_WHEN = stems("""
+    when date day score need exact exactly take place happen going planning know yet big set
+    booked scheduled got hope aiming want oh wow great good nice congratulations exciting""")
 _OLD_DATE = cue(
     r"(from|not|instead of|since) (\S+ ){1,3}?(to|but|,|until)|(not|instead of|since) .*"
 )
@@ -95,10 +106,13 @@ class Aim:
         dates_the_signing = _SIGNED_UP.search(self.text) and not cue("next|in").search(self.text)
         own = "" if dates_the_signing or self.clause.stance == "past" else self.text
         for words in (self.more, own) if _MOVED.search(self.more) else (own, self.more):
-            spoken = pattern(r" (?=[,.]|'s)").sub("", _OLD_DATE.sub("", words))
-            if expression := find_expression(spoken):
+            if expression := _date_in(_OLD_DATE.sub("", words)):
                 return resolve_deadline(expression, said_at=ended_at, timezone=timezone)
         return None
+
+
+def _date_in(words: str) -> str | None:
+    return find_expression(pattern(r" (?=[,.]|'s)").sub("", _ITS_WEEKDAY.sub(" ", words)))
 
 
 def aims(clauses: Sequence[Clause]) -> Iterator[Aim]:
@@ -224,20 +238,57 @@ def _is_anothers(text: str) -> bool:
 def _sequel(clauses: Sequence[Clause], index: int) -> str:
     """The clauses that go on about the same thing, such as the answer to "When is it?"."""
     more = []
-    following = clauses[index + 1 : index + 6]
+    goal, following = clauses[index], clauses[index + 1 : index + 6]
     for clause in following[:4]:
-        if clause.turn != clauses[index].turn and not cue(r"when|date|score").search(clause.prompt):
+        if clause.turn != goal.turn and not _is_asked_when(goal, clause):
             break
-        when = find_expression(clause.text)
-        leads_into_another = any(each.lead == clause.text for each in following)
-        is_bare_date = when and stems(clause.text) <= stems(when) and not leads_into_another
-        if clause.stance in ("stated", "intended") and (
-            is_bare_date or _REFERS_BACK.match(clause.text)
-        ):
+        leads_into_another = any(
+            each.lead == clause.text and not _goes_on(each) for each in following
+        )
+        is_bare_date = _is_only_a_date(clause.text) and not leads_into_another
+        # "Is the second of March" has only lost its "it".
+        is_told = clause.stance in ("stated", "intended") or (
+            clause.stance == "asked"
+            and clause.text.startswith("is ")
+            and "?" not in clause.sentence
+        )
+        if is_told and (is_bare_date or _REFERS_BACK.match(clause.text)):
             more.append(clause.text)
         elif _changes_the_subject(clause):
             break
     return " . ".join(more)
+
+
+def _is_asked_when(goal: Clause, answer: Clause) -> bool:
+    """ "When is it?" asks about the goal. "When is your holiday?" does not."""
+    own = with_its_kind(goal.text)
+    events = stems(" ".join(each[0] for each in EVENT.finditer(" ".join(answer.tutor_turn))))
+    question = pattern(r" , (?-i:[A-Z])\w+ \?$").sub("", answer.prompt)  # "When is it, Ana?"
+    is_about_it = (stems(question) - _ASKING_WHEN) | events <= own
+    asks = cue(r"when(?! did| was| were)|date|(what|which) day|score")
+    return is_about_it and bool(asks.search(answer.prompt))
+
+
+def with_its_kind(text: str) -> frozenset[str]:
+    """The IELTS is also "the exam"."""
+    return stems(f"{text} exam" if NAMED_EXAMS & set(text.casefold().split()) else text)
+
+
+def _is_only_a_date(text: str) -> bool:
+    """With at most its hour and its place: "on Friday at ten in Leeds"."""
+    when = _date_in(text)
+    rest = pattern(r" (?:in|at) (?:the \w+|(?-i:[A-Z])\w+)$").sub("", text)
+    return bool(when) and stems(rest) <= stems(when or "") | _AROUND_A_DATE
+
+
+def _goes_on(clause: Clause) -> bool:
+    """Whether a date just before the clause is not the clause's own: "Friday, I am so nervous"."""
+    is_linked = cue(r"(, )?(and|but|so|because)").match(
+        clause.sentence.partition(f"{clause.lead} ")[2]
+    )
+    return bool(
+        is_linked or _ITS_WEEKDAY.match(f" {clause.text}") or _A_FEELING.fullmatch(clause.text)
+    )
 
 
 def _changes_the_subject(clause: Clause) -> bool:
@@ -245,4 +296,5 @@ def _changes_the_subject(clause: Clause) -> bool:
         clause.text
     )
     is_new = EVENT.search(clause.text) or mentions(clause.text)
-    return bool(is_new or (stems(clause.text) and not is_a_feeling))
+    is_a_score = "score" in clause.prompt and len(clause.text.split()) <= 3
+    return bool(is_new or (stems(clause.text) and not is_a_feeling and not is_a_score))

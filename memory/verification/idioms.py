@@ -1,15 +1,26 @@
 """Rewrites idioms and learners' turns of phrase as the plain wording that the checks know."""
 
+from memory.verification.lexicon import EVENT
 from memory.verification.mending import mended
 from memory.verification.stance import ADVERB
 from memory.verification.text import cue
 
+# The day of the asking goes with the asker, or it would date the task.
+_SET_A_TASK = rf"""
+    (^((yes|yeah|well|so|oh|,) )*|(?<=and )|(?<=but )|(?<=because ))
+      ((yesterday|today|this \w+|last week|on \w+day) (, )?)?
+      ((my|our|the) (\w+ )?)?(?!(you|nobody|if) )\w+(?<!never)(?<!not)
+      [ ]((has|have|just) )*(asked|told|wants?|chose|picked) (me|us)
+      [ ](yesterday |today |on \w+day )?to
+      (?= (do|give|make|take|sit|prepare|lead|run|attend|(go|come) to|(speak|present) at)
+        [ ](\S+ ){{0,3}}{EVENT.pattern})"""
 _PLANS = (
     (r"(would|should) (\w+ly )?(like|love) to|wish to", "want to"),
     (r"would (\w+ly )?(like|love)", "want"),
     (r"can not wait (to|for)", "look forward to"),
     (r"\w+ (just )?(invited|called) me (to|for|in for)", "i am invited to"),
     (r"^my boss (has )?(asked|told|wants?) me to(?! (say|repeat|pretend|imagine|be))", "i have to"),
+    (_SET_A_TASK, "i have to"),
 )
 _HOUSEHOLD = (
     (r"(mother|mom|mum|father|dad) of (?!twins)(\w+)(?=$| ,| and| so)", r"\1 of \2 children"),

@@ -17,6 +17,10 @@ NAMING = pattern(rf"""
         (?: (?:now )?(?:is|are)| :)?(?: changed)?(?: from \S+)?(?: to)?
       |renamed?(?: \S+)?? to)
       (?: now| actually| really| ,| ")* {_NAME}""")
+_OLD_NAME = pattern(
+    r"\bis (?:no longer (?:called |named )?(?P<former>\w+)(?: now)?$"
+    r"|not (?:called |named )?(?P<name>\w+) any more)"
+)
 _BESIDE = pattern(
     rf"(?:(?:at home|in (?:my|our) \w+) , |[,:(] |(?:is|are) (?:now )?)?{_CAPITALISED}"
 )
@@ -53,6 +57,12 @@ def names_in(mention: Mention, lead: str = "") -> list[str]:
 def later_names(clause: str, known: Sequence[str], *, is_expected: bool) -> list[str]:
     """The names in a clause that only points back. "He is Rocky" counts if a name is expected."""
     return _listed(_naming(clause, known) or (_SAID_TO_BE.match(clause) if is_expected else None))
+
+
+def lost_name(text: str) -> str:
+    """The "Bruno" of "is not Bruno any more", or nothing."""
+    old = _OLD_NAME.search(text)
+    return old[old.lastindex or 0] if old else ""
 
 
 def _naming(text: str, known: Sequence[str] = ()) -> re.Match[str] | None:

@@ -10,8 +10,11 @@ def doubtful(claim, excerpt):
     return 0.0
 
 
-def is_ended(call, fact, *others):
-    return bool(checked(call, fact, profile=knowing(fact, *others), op="resolve", judge=doubtful))
+def is_ended(call, fact):
+    return any(
+        checked(call, fact, profile=knowing(fact), op="resolve", judge=doubtful, evidence=turn)
+        for turn in call.split(" | ")
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,3 +68,61 @@ async def test_a_retired_husbands_death_is_heard_with_no_key():
     profile = knowing("family: a husband who is retired")
 
     assert await held_after("My husband died last month", profile) == set()
+
+
+BRUNO, ROCKY, MAX = (f"pet: a dog named {name}" for name in ("Bruno", "Rocky", "Max"))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "the dog is not Bruno anymore now he is called Rocky",
+        "good and we have a news the dog is not bruno anymore now he is called rocky",
+        "the dog is no longer Bruno we call him Rocky",
+        "the dog is not Bruno anymore | T: What is he called now? | Rocky",
+        "the dog is called Rocky now",
+        "we renamed the dog he is Rocky now",
+        "we changed the dog's name to Rocky",
+    ],
+)
+async def test_the_dog_with_a_new_name_is_the_remembered_one(call):
+    correction = {"op": "correct", "replaces": "a dog named Bruno", "judge": doubtful}
+
+    kept = checked(call, ROCKY, profile=knowing(BRUNO), evidence=call.split(" | ")[0], **correction)
+
+    assert [change.op for change in kept] == ["correct"]
+    assert await held_after(call, knowing(BRUNO)) == {ROCKY}
+
+
+@pytest.mark.parametrize("whose", ["the", "my"])
+async def test_the_old_name_says_which_dog_has_a_new_one(whose):
+    call = f"{whose} dog is not Bruno any more his name is Rocky"
+
+    assert await held_after(call, knowing(BRUNO, MAX)) == {ROCKY, MAX}
+
+
+async def test_a_dog_whose_new_name_is_not_said_is_still_a_dog():
+    assert await held_after("the dog is not Bruno any more", knowing(BRUNO)) == {"pet: a dog"}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "my neighbour has a puppy the dog is called Rocky now",
+        "the dog in the film is called Rocky now",
+        "T: Tell me about your neighbour's dog. | the dog is called Rocky now",
+        "T: What was the film about? | the dog is called Rocky and now he is lost",
+        "the dog is not hungry any more",
+    ],
+)
+async def test_another_dogs_name_leaves_the_remembered_one(call):
+    assert BRUNO in await held_after(call, knowing(BRUNO))
+
+
+def test_the_rest_of_a_sentence_does_not_revive_a_lost_name():
+    call = "the dog is not bruno anymore now he is rocky"
+
+    def sure_of_the_dog(claim, excerpt):
+        return float(claim == BRUNO)
+
+    assert checked(call, BRUNO, profile=knowing(BRUNO), op="resolve", judge=sure_of_the_dog)

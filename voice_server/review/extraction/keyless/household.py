@@ -6,6 +6,7 @@ from memory.diff import Proposal
 from memory.verification.beings import Being, is_a
 from memory.verification.call import Call
 from memory.verification.lexicon import ANIMALS
+from memory.verification.names import lost_name
 from memory.verification.text import cue, word_set
 from memory.verification.words import stem, stems
 from voice_server.lesson.inflection import plural
@@ -51,7 +52,10 @@ def _proposal(being: Being) -> Proposal | None:
             replaces=being.known_as,
             evidence=clause.sentence,
         )
-    return Proposal(op="reinforce", kind=being.kind, value=being.known_as, evidence=clause.sentence)
+    # The entry that holds a lost name is closed, but the pet is still there.
+    lost = stems(" ".join(lost_name(each.text) for each in being.clauses))
+    kept = value if value and lost & stems(being.known_as) else being.known_as
+    return Proposal(op="reinforce", kind=being.kind, value=kept, evidence=clause.sentence)
 
 
 def _value(being: Being) -> str:
