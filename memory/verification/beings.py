@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from memory.verification.clauses import Clause
-from memory.verification.lexicon import ANIMALS, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
+from memory.verification.lexicon import ANIMALS, ANOTHER, CAT_BREEDS, DOG_BREEDS, MEN, WOMEN
 from memory.verification.mentions import Mention, mentions
 from memory.verification.names import NAMING, later_names, lost_name, names_in
 from memory.verification.stance import ADVERB, ONE_DAY, Stance
@@ -28,7 +28,8 @@ _LIVES_WITH = pattern(
 _ONCE_I_HAVE = cue(r"""
     when i (get|have|marry)|my own|(will|would|to) (call|name) my|(will|would) be (called|named)""")
 _LATELY = cue(r"today|yesterday|this (morning|week)|last (night|week|weekend)")
-_ONE_MORE = cue(r"another|also|second|other|too|more|new|as well|third")
+# A new dog is one more, though a new job is not.
+_ONE_MORE = cue(rf"{ANOTHER.pattern}|other|more|new|third")
 _NEW_NAME = cue(r"renamed?|changed? \w+ name|new name|(name|call\w*) .*now|now .*(name|call\w*)")
 _ANOTHERS_PET = cue(rf"(\w+'s|his|her|their|an?) (\w+ )?{one_of(ANIMALS)}")
 # "_" stands for the pet, so that "the dog in the film is called Rocky now" does not match.

@@ -113,6 +113,7 @@ SUBJECTS = word_set("""
 NAMED_EXAMS = word_set("""
     toefl ielts toeic pte oet fce cae cpe gre gmat eiken gcse gcses celpip cpa jlpt dele delf""")
 
+ANOTHER = cue(r"also|another|second|too|as well")
 SCHOOLING = cue(r"""
     school|schools|university|uni|college|student|pupil|undergrad\w*|postgrad\w*|freshman|sophomore
     |(junior|senior) (at|in)|schooler|grader?|kindergarten|degree|major|majors|majoring|phd|mba

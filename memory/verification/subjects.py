@@ -62,7 +62,7 @@ def subject_of(exchange: Sequence[Clause], request: Clause, so_far: Statements) 
         for kind, value in _quoted(recalled, so_far.profile)
         if not gist(value, NAMELESS) & own_words
     ]
-    said += [clause for _, value in raised for clause in _repeating(value, so_far)]
+    said += [clause for _, value in raised for clause in repeating(value, so_far)]
     for being in _named_in(recalled, so_far):
         if not stems(" ".join([being.noun, *being.names])) & own_words:
             said += being.clauses
@@ -116,7 +116,8 @@ def _main_part(kind: Kind, value: str) -> str:
     return post[1] if post and kind == "work" else value
 
 
-def _repeating(value: str, so_far: Statements) -> list[Clause]:
+def repeating(value: str, so_far: Statements) -> list[Clause]:
+    """The clauses that hold all of the value's telling words."""
     claimed = gist(value, NAMELESS)
     return [clause for clause in so_far.clauses if claimed and claimed <= stems(clause.text)]
 

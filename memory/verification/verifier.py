@@ -19,7 +19,7 @@ from memory.verification.endings import endings
 from memory.verification.forgetting import hints_at_forgetting
 from memory.verification.household import described
 from memory.verification.idioms import STARTS_A_JOB
-from memory.verification.lexicon import JOBS
+from memory.verification.lexicon import ANOTHER, JOBS
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
 from memory.verification.statements import Judge
@@ -30,7 +30,7 @@ from memory.verification.words import drop_cached_words, follows, gist, stems
 SHOWINGS_FOR_A_WEAKNESS = 2
 MOST_PROPOSALS = 200
 
-_ALSO = r"also|another|second|too|as well|on the side|part[- ]time|weekends?|evenings?"
+_ON_THE_SIDE = rf"{ANOTHER.pattern}|on the side|part[- ]time|weekends?|evenings?"
 _CHANGED = (
     r"now|new|changed?|switched|moved|instead|actually|promoted|became|not|postponed|rescheduled"
 )
@@ -243,7 +243,7 @@ class Verifier:
 def _is_beside_the_job(value: str, passage: Sequence[Clause]) -> bool:
     """A second job, one that has yet to start, or a mere duty does not end the present one."""
     about_it = [clause for clause in passage if gist(value, _NAMELESS) & stems(clause.text)]
-    if _says(_ALSO, about_it) or any(STARTS_A_JOB.search(each.text) for each in about_it):
+    if _says(_ON_THE_SIDE, about_it) or any(STARTS_A_JOB.search(each.text) for each in about_it):
         return True
     is_a_duty = _A_DUTY.match(value) and not JOBS & set(value.casefold().split()[:2])
     return bool(is_a_duty) and not _says(_CHANGED, about_it)

@@ -6,7 +6,7 @@ from memory.diff import Proposal
 from memory.identity import group
 from memory.verification.call import Call
 from memory.verification.endings import endings
-from memory.verification.words import gist, stems
+from memory.verification.subjects import repeating
 from voice_server.review.extraction.keyless import aims
 from voice_server.review.extraction.keyless.facts import found_facts
 from voice_server.review.extraction.reader.model import Reader
@@ -26,7 +26,6 @@ def _endings(call: Call) -> Iterator[Proposal]:
     """Each plain ending, or else a liking's last mention, for the check to judge."""
     for kind, entries in call.profile.lists().items():
         for entry in entries:
-            words = gist(entry.value) if group(kind) == "like" else None
-            named = [clause for clause in call.clauses if words and words <= stems(clause.text)]
+            named = repeating(entry.value, call) if group(kind) == "like" else []
             for clause in (endings(call, kind, entry.value) or named)[-1:]:
                 yield Proposal(op="resolve", kind=kind, value=entry.value, evidence=clause.sentence)

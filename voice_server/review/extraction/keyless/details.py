@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from memory.diff import Proposal
+from memory.verification.lexicon import ANOTHER
 from memory.verification.script import Script
 from memory.verification.text import cue, pattern
 from memory.verification.words import stems
@@ -22,7 +23,6 @@ _LASTING = pattern(r"""
         (?:(?:is|are) (?:an?|from|retired|working|living|studying|\S+(?= years?\b))
         |(?:work|live|run|own|teach|make|sell)(?:s|es)?|stud(?:y|ies))\b[^,.?!]*)""")
 _NEXT_CLAUSE = cue(r"and|but|because|who|which|when|with|my|i|he|she|they|it")
-_ANOTHER = cue(r"also|another|second|too|as well")
 _SIMPLE_PRESENT = {"working": "works", "living": "lives", "studying": "studies"}
 
 
@@ -80,7 +80,7 @@ def _post(job: Found, found: Sequence[Found]) -> Choices:
         for place in [each.proposal.value]
         if " as " in job.proposal.value and not each.span.overlaps(job.span)
         if place.startswith("works") == job.proposal.value.startswith("works")
-        if each.span.line == job.span.line or not _ANOTHER.search(each.proposal.evidence)
+        if each.span.line == job.span.line or not ANOTHER.search(each.proposal.evidence)
     ]
 
 
