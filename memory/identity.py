@@ -54,6 +54,7 @@ _WORK_DETAIL = stems(
     "boss colleague coworker shift hour commute remotely home overtime weekend used former "
     "formerly previously worked retired"
 )
+_ANY_JOB = stems("work job full part time online")
 _NAMED = re.compile(r"\b(?:named|called|name is) (\S+)", re.IGNORECASE)
 _BESIDE_SPECIES = re.compile(r"^(\S+?),? (?:the |my |a |\()\w+|[a-z][,:]? \(?([A-Z]\w+)\)?$")
 
@@ -106,7 +107,7 @@ def slot(kind: Kind, value: str) -> str | None:
         return None
     found = terms(value)
     if kind == "work":
-        return None if found & _WORK_DETAIL else JOB
+        return None if found & _WORK_DETAIL or found <= _ANY_JOB else JOB
     if name(kind, value) and (who := found & (_SPECIES if kind == "pet" else _ONLY_ONE)):
         return f"name of {min(who)}"
     if kind == "school" and (found & _SCHOOL_STAGES or "grad" in found):

@@ -23,6 +23,7 @@ from memory.verification.lexicon import ANOTHER, JOBS
 from memory.verification.schools import without_school_name
 from memory.verification.sensitive import is_sensitive
 from memory.verification.statements import Judge
+from memory.verification.statuses import rules_out
 from memory.verification.style import requested_style
 from memory.verification.text import cue, pattern
 from memory.verification.words import drop_cached_words, follows, gist, stems
@@ -186,6 +187,9 @@ class Verifier:
     ) -> Change:
         """Choose the op. A correction that nothing bears out is only an addition."""
         kind = change.kind
+        for entry in self._call.profile.lists().get(kind, ()):
+            if rules_out(kind, change.value, entry.value):
+                return change.model_copy(update={"op": "correct", "replaces": entry.value})
         if proposal.op == "correct":
             old = self._remembered(kind, proposal.replaces or "")
             if old and self._supersedes(change, old, passage):
