@@ -13,12 +13,15 @@ SHARE_OF_A_REPETITION = 0.75
 _BACKCHANNEL = pattern(r"(?:(?:i see|ok|okay|right|yes|yeah|sure|really|go on|and|[,.?!]) ?){0,8}")
 _ACTING = cue(r"""
     (?<!not )pretend(ing)?(?! to (like|know|understand))|role ?-?play(ing)?(?! games?)|act (as|out)
-    |(imagine|suppose|let us say) (that |, )?(i am|you are|we are|i have|i work|you have|you work)
+    |((?<!\bi )(?<!\bi can )(imagine|suppose)|let us say)
+      (that |, )?(i am|you are|we are|i have|i work|you have|you work)
     |let us (imagine|act|play a (scene|game))|(^|(?<=, )|(?<=and ))you (can |will )?be (the|my|a)
     |play the (role|part)|you play my|i will (be|play) (the \w+ (,|\.|and)|your)
     |i am playing (the|a) (role|part)|my character|in this scene|two truths
     |i am (the|an?) \w+ (, )?(and )?you are (the|an?|my)|you are (the|a|my) \w+ (, )?(and )?i am""")
-_ONLY_TALK_OF_ACTING = cue(r"(next|last) time|i (like|love|hate)")
+_ONLY_TALK_OF_ACTING = cue(r"""
+    (next|last) time|i (like|love|hate)|(we|i) (just )?did (\S+ ){0,3}role ?-?play
+    |^(he|she|they|(his|her|their) \w+) (is|are|was|were) (\S+ ){0,2}(role ?-?play\w*|pretend\w*)""")
 _TUTOR_TAKES_A_PART = cue(r"""
     i am (now )?(the|your) (waiter|waitress|interviewer|customer|receptionist|examiner|doctor|boss
       |manager|shop assistant|clerk|client|landlord|driver)""")
@@ -31,12 +34,13 @@ _BACK_TO_LIFE = cue(r"""
     |change the (topic|subject)|talk about something else""")
 _AGREES = pattern(r"(?:oh |, )*(?:yes|yeah|ok|okay|sure|let us|all ?right|good|great|why not)\b")
 _PICTURE = cue(r"""
-    (this|these|the|some|a) (\w+ )?pictures?
+    (this|these|the) (\w+ )?pictures?|(describe|look at|show you|here (is|are)) (\w+ ){1,2}pictures?
     |(make|tell|create|start|begin) (\w+ ){0,2}(a|the|this) story""")
 _PERSONAL_QUESTION = cue(r"(do|are|have|did) you (?!see|think).*|your .*\?")
 _MAKE_UP = cue(r"""
     (make|give|say|write|try|build) (me )?(a|an|another|one|some) (\w+ )?(sentences?|examples?)
-    |in a sentence|translate|(complete|finish|correct|fix) (the|this|my) sentence|make (it|one) up
+    |in a sentence|(?<!to )(?<!do you )translate
+    |(complete|finish|correct|fix) (the|this|my) sentence|make (it|one) up
     |invent|tell (me )?a (story|lie)|what would you|if you (were|had|could|won)
     |^imagine|^suppose""")
 _REPEAT = cue(r"""
