@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from memory.diff import Proposal
-from memory.verification.lexicon import ANOTHER
+from memory.verification.lexicon import ANOTHER, JOBS
 from memory.verification.script import Script
 from memory.verification.text import cue, pattern
 from memory.verification.words import stems
-from voice_server.review.extraction.keyless.phrases import trimmed
+from voice_server.review.extraction.keyless.phrases import trimmed, with_article
 from voice_server.review.extraction.reader.spans import Span
 
 NEARBY = 3  # Lines.
@@ -20,8 +20,10 @@ TAKEN_FOR_GRANTED = stems("mother father parent family")
 _LASTING = pattern(r"""
     (?:(?:, |\. |and |who |he |she |they |both |also |now |still )*)
       (?P<detail>
-        (?:(?:is|are) (?:an?|from|retired|working|living|studying|\S+(?= years?\b))
-        |(?:work|live|run|own|teach|make|sell)(?:s|es)?|stud(?:y|ies))\b[^,.?!]*)""")
+        (?:(?:is|are) (?:an?|from|at|in|married|retired|working|living|studying
+          |\S+(?= years?\b))
+        |(?:work|live|run|own|teach|make|sell|stay|drive|play)(?:s|es)?|stud(?:y|ies)
+        |goes to|does not work)\b[^,.?!]*)""")
 _NEXT_CLAUSE = cue(r"and|but|because|who|which|when|with|my|i|he|she|they|it")
 _SIMPLE_PRESENT = {"working": "works", "living": "lives", "studying": "studies"}
 
@@ -88,6 +90,9 @@ def _described(script: Script, relative: Found) -> Choices:
     """What the next words say of their work, age or home: "a father who runs a shop"."""
     span = relative.span
     own, *following = script.lines[span.line : span.line + 2]
+    if span.start and own.words[span.start - 1] in JOBS:  # "My teacher mum".
+        job = with_article(own.words[span.start - 1])
+        return [relative.as_(f"{relative.proposal.value} who is {job}")]
     after = [*own.words[span.stop :]]
     after += [word for line in following if line.role == "learner" for word in line.words]
     said = _LASTING.match(" ".join(after))

@@ -15,6 +15,7 @@ from memory.verification.text import pattern
 from memory.verification.words import stems
 from voice_server.review.extraction.keyless import aims, household
 from voice_server.review.extraction.keyless.details import Found, fuller, is_taken_for_granted
+from voice_server.review.extraction.keyless.stock import stock_facts
 from voice_server.review.extraction.keyless.wording import KINDS, worded
 from voice_server.review.extraction.reader.model import Reader
 from voice_server.review.extraction.reader.spans import Span
@@ -50,7 +51,13 @@ def found_facts(call: Call, reader: Reader, turns: Collection[int] | None = None
         for each in found
         if not is_taken_for_granted(each.proposal) and not _rewords_an_event(each.proposal, events)
     ]
-    return _distinct([*tracked, *events, *detailed, *plain])
+    stock = [each for each in stock_facts(call, turns, is_vague=False) if _is_sure(call, each)]
+    facts = [*tracked, *events, *detailed, *plain, *stock]
+    for vague in stock_facts(call, turns, is_vague=True):
+        is_known = call.profile.lists()[vague.kind] or any(f.kind == vague.kind for f in facts)
+        if not is_known and _is_sure(call, vague):
+            facts.append(vague)
+    return _distinct(facts)
 
 
 def _is_sure(call: Call, proposal: Proposal) -> bool:

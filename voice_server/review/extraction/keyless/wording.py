@@ -1,6 +1,7 @@
 """Words a span of the learner's as a fact: "fix cars" as a job is "fixes cars"."""
 
 from collections.abc import Callable, Sequence
+from re import Match
 
 from memory.diff import Kind
 from memory.verification.lexicon import EVENT, JOBS, NAMED_EXAMS, singular
@@ -31,7 +32,7 @@ _BARE_VERBS = word_set("""
     play watch listen read cook bake swim run jog walk hike ski surf sing draw paint write ride knit
     sew drive climb study go collect teach sell make take eat travel""")
 _POINTS_ELSEWHERE = cue(
-    r"(?-i:it|It|us)|its|them|that|this|these|those|you|your|him|her|his|t?here"
+    r"(?-i:(?<!make )it|It|us)|its|them|that|this|these|those|you|your|him|her|his|t?here"
 )
 _VAGUE = stems("""
     thing stuff one something anything everything lot kind place job work time part part-time
@@ -63,12 +64,18 @@ def worded(slot: Slot, before: Sequence[str], words: Sequence[str]) -> str:
     is_vague = stems(" ".join(words)) <= _VAGUE and JOBS.isdisjoint(words)  # A builder "makes".
     if is_vague and (slot in ("like", "interest") or len(words) < 2):
         return ""
+    if slot == "workplace":  # "At this little school" introduces one.
+        words = pattern(r"\bthis (?=\S+ \S)(.*)").sub(_indefinite, " ".join(words)).split()
     if not words or (_POINTS_ELSEWHERE.search(" ".join(words)) and not is_a_title):
         return ""
     if not is_a_title and _is_only_capitalised(slot, words[0], is_first=not before):
         words[0] = words[0].casefold()
     verb = "" if is_a_title else _verb(slot, before, words)
     return _WORDINGS[slot](" ".join(words), verb).replace(" ,", ",")
+
+
+def _indefinite(phrase: Match[str]) -> str:
+    return with_article(phrase[1])
 
 
 def _is_loose(word: str) -> bool:
