@@ -1,4 +1,4 @@
-"""Writes trained weights as the shipped reader, in eight bits.
+"""Writes trained weights as the shipped reader, in four bits.
 
 python -m bench.facts.export TRAINED.pt
 """
@@ -12,35 +12,41 @@ import torch
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from torch import Tensor, nn
 
-from bench.facts.network import Network, load
+from bench.facts.network import BLOCK, Network, load
 from voice_server.review.extraction.reader.model import DATA
 
 INT8_ARITHMETIC = 4  # MatMulNBits's accuracy level.
+WORTH = (0.0, 0.8, 1.0)  # Of each verdict. What is only implied is seldom false, but often trivial.
 
 
-class SmallEmbedding(nn.Module):
+class SmallTable(nn.Module):
+    """Rows in eight bits."""
+
     def __init__(self, table: Tensor) -> None:
         super().__init__()
         scales = table.abs().amax(1, keepdim=True) / 127
         self.register_buffer("scales", scales)
         self.register_buffer("rows", (table / scales).round().to(torch.int8))
 
-    def forward(self, pieces: Tensor) -> Tensor:
-        return self.rows[pieces].float() * self.scales[pieces]
+    def forward(self, chosen: Tensor) -> Tensor:
+        return self.rows[chosen].float() * self.scales[chosen]
 
 
 class Chances(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
-        network.pieces = SmallEmbedding(network.pieces.weight.detach())
+        network.pieces = SmallTable(network.pieces.weight.detach())
+        every = torch.arange(len(network.positions))
         for layer in network.layers:  # These do not depend on the input, so they are stored.
-            tables = [table.detach() for table in layer.tables(network.positions[None])]
-            layer.tables = lambda _, tables=tables: tables
+            stored = [SmallTable(t.detach()) for t in layer.tables(network.positions, every)]
+            layer.stored = nn.ModuleList(stored)
+            layer.tables = lambda _, distance, stored=stored: [each(distance) for each in stored]
         self.network = network
 
     def forward(self, pieces: Tensor, speakers: Tensor) -> tuple[Tensor, Tensor]:
-        belief, tags = self.network(pieces, speakers)
-        return belief.sigmoid(), tags.softmax(-1)
+        states = self.network(pieces, speakers)
+        verdicts = self.network.verdicts(states[:, 0]).softmax(-1)
+        return (verdicts * torch.tensor(WORTH)).sum(-1), self.network.tags(states).softmax(-1)
 
 
 def main() -> None:
@@ -58,9 +64,10 @@ def main() -> None:
     )
     quantizer = MatMulNBitsQuantizer(
         onnx.load_from_string(exported.getvalue()),
-        bits=8,
-        block_size=128,
+        bits=4,
+        block_size=BLOCK,
         is_symmetric=True,
+        nodes_to_exclude=["/tags/MatMul"],
         accuracy_level=INT8_ARITHMETIC,
     )
     quantizer.process()

@@ -46,13 +46,17 @@ class Labelled:
 
 
 def real_calls(data: Path, split: str) -> Iterator[Labelled]:
-    """An interview is one call. A PersonaChat dialogue is two, one for each speaker."""
     raw = {
         str(call["id"]): call["turns"]
         for source in SOURCES
         for call in map(json.loads, (data / source).read_text("utf-8").splitlines())
     }
-    for block in (HERE / "labels" / f"{split}.txt").read_text("utf-8").split("# ")[1:]:
+    return labelled_calls(raw, (HERE / "labels" / f"{split}.txt").read_text("utf-8"))
+
+
+def labelled_calls(raw: dict[str, list[dict]], labels: str) -> Iterator[Labelled]:
+    """An interview is one call. A chat is two, one for each speaker."""
+    for block in re.split(r"(?m)^# ", labels)[1:]:
         name, *lines = block.strip().splitlines()
         turns = raw[name]
         order = _order(turns)

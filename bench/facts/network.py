@@ -9,6 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+START = 1  # The piece that begins an example. A row may hold several.
+VERDICTS = 3  # False, implied and stated.
+DROPOUT = 0.1
+BLOCK = 128  # Weights that share a scale in four bits.
 REACH = 64
 HEAD_SIZE = 64
 SCALE = (3 * HEAD_SIZE) ** -0.5
@@ -39,33 +43,50 @@ def _by_distance(states: Tensor, table: Tensor) -> Tensor:
     return flat.reshape(batch, heads, length, -1)[..., :length]
 
 
+def in_four_bits(weight: Tensor) -> Tensor:
+    """Rounded just as ONNX Runtime will round it."""
+    blocks = weight.reshape(-1, BLOCK)
+    high, low = blocks.amax(1, keepdim=True), blocks.amin(1, keepdim=True)
+    scale = torch.where(high > -low, high, low) / -8
+    return ((blocks / scale).round().clamp(-8, 7) * scale).reshape(weight.shape)
+
+
+class Linear(nn.Linear):
+    is_rounded = False  # The reader trains with rounded weights, so that it learns to bear them.
+
+    def forward(self, states: Tensor) -> Tensor:
+        weight = self.weight
+        if self.is_rounded:
+            weight = weight + (in_four_bits(weight) - weight).detach()
+        return functional.linear(states, weight, self.bias)
+
+
 class Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.query, self.key, self.value, self.attended = (
-            nn.Linear(width, width) for _ in range(4)
-        )
-        self.widen, self.narrow = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.query, self.key, self.value, self.attended = (Linear(width, width) for _ in range(4))
+        self.widen, self.narrow = Linear(width, 4 * width), Linear(4 * width, width)
         self.first_norm, self.second_norm = (nn.LayerNorm(width, 1e-7) for _ in range(2))
+        self.drop = nn.Dropout(DROPOUT)
 
-    def tables(self, positions: Tensor) -> tuple[Tensor, Tensor]:
+    def tables(self, positions: Tensor, distance: Tensor) -> tuple[Tensor, Tensor]:
         """Each distance as a key, from the other end, and as a query."""
-        return self.key(positions).flip(1), self.query(positions) * SCALE
+        return self.key(positions.flip(0)[distance]), self.query(positions[distance]) * SCALE
 
-    def forward(self, states: Tensor, positions: Tensor, distance: Tensor, padding: Tensor):
+    def forward(self, states: Tensor, positions: Tensor, distance: Tensor, apart: Tensor):
         query, key = _heads(self.query(states)) * SCALE, _heads(self.key(states))
-        keys, queries = (_heads(table[:, distance]) for table in self.tables(positions))
+        keys, queries = (_heads(table[None]) for table in self.tables(positions, distance))
         to_position, from_position = _by_distance(query, keys), _by_distance(key, queries)
-        bias = to_position + from_position.transpose(-1, -2) + padding.to(query.dtype)
+        bias = to_position + from_position.transpose(-1, -2) + apart.to(query.dtype)
         value = _heads(self.value(states))
         mixed = functional.scaled_dot_product_attention(
             query, key, value, bias.contiguous(), scale=1.0
         )
         states = self.first_norm(
-            states + self.attended(mixed.transpose(1, 2).reshape(states.shape))
+            states + self.drop(self.attended(mixed.transpose(1, 2).reshape(states.shape)))
         )
         wide = functional.gelu(self.widen(states))
-        return self.second_norm(states + self.narrow(wide))
+        return self.second_norm(states + self.drop(self.narrow(wide)))
 
 
 class Network(nn.Module):
@@ -75,23 +96,27 @@ class Network(nn.Module):
         self.positions = nn.Parameter(torch.zeros(2 * REACH + 1, width))
         self.norm = nn.LayerNorm(width, 1e-7)
         self.layers = nn.ModuleList(Layer(width) for _ in range(depth))
-        self.pool, self.belief = nn.Linear(width, width), nn.Linear(width, 1)
+        self.pool, self.belief = nn.Linear(width, width), nn.Linear(width, VERDICTS)
         self.tags = nn.Linear(width, tags)
 
-    def forward(self, pieces: Tensor, speakers: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit that the claim is stated, and each piece's tag logits."""
+    def forward(self, pieces: Tensor, speakers: Tensor) -> Tensor:
+        """Each piece's state. The claim's verdict is read from an example's first."""
         length = pieces.shape[1]
         distance = torch.arange(1 - length, length + 1, device=pieces.device)
         distance = distance.clamp(-REACH, REACH) + REACH
-        padding = (pieces == 0)[:, None, None] * -1e4
+        example = (pieces == START).long().cumsum(1) * (pieces != 0)
+        apart = (example[:, None, :, None] != example[:, None, None]) * -1e4
         states = self.norm(self.pieces(pieces) + self.speakers(speakers))
         for layer in self.layers:
-            states = layer(states, self.positions[None], distance, padding)
-        return self.belief(functional.gelu(self.pool(states[:, 0])))[:, 0], self.tags(states)
+            states = layer(states, self.positions, distance, apart)
+        return states
+
+    def verdicts(self, states: Tensor) -> Tensor:
+        return self.belief(functional.gelu(self.pool(states)))
 
 
 def save(weights: dict[str, Tensor], path: Path) -> None:
-    torch.save({name: each.cpu().half() for name, each in weights.items()}, path)
+    torch.save({name: each.cpu() for name, each in weights.items()}, path)
 
 
 def load(path: Path) -> Network:
@@ -123,7 +148,9 @@ def from_entailment_model(published: dict[str, Tensor], kept: list[int], tags: i
     depth = sum(name.endswith("query_proj.bias") for name in source)
     for part in ("weight", "bias"):
         contradiction, entailment, neutral = source[f"classifier.{part}"]
-        weights[f"belief.{part}"] = (entailment - (contradiction + neutral) / 2)[None] / 2
+        stated = (entailment - (contradiction + neutral) / 2) / 4
+        implied = torch.full_like(stated, -1.0 if part == "bias" else 0.0)
+        weights[f"belief.{part}"] = torch.stack([-stated, implied, stated])
         weights[f"pool.{part}"] = source[f"pooler.dense.{part}"]
         weights[f"norm.{part}"] = source[f"embeddings.LayerNorm.{part}"]
         for layer in range(depth):

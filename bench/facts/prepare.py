@@ -1,6 +1,6 @@
-"""Writes the reader's vocabulary, and its starting weights.
+"""Writes the reader's vocabulary, and the starting weights of it and its teacher.
 
-python -m bench.facts.prepare DATA START.pt
+python -m bench.facts.prepare DATA FOLDER
 """
 
 import argparse
@@ -17,16 +17,19 @@ from voice_server.lesson.vocabulary import headwords
 from voice_server.review.extraction.reader.encoding import TAGS, Encoder
 from voice_server.review.extraction.reader.model import DATA
 
-MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+MODELS = {  # They share a vocabulary.
+    "reader": "cross-encoder/nli-deberta-v3-base",
+    "teacher": "cross-encoder/nli-deberta-v3-large",
+}
 COMMONEST = 28_000  # Of 128,000 pieces, which would be most of the shipped file.
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("start", type=Path)
+    parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
-    published = Path(hf_hub_download(MODEL, "tokenizer.json"))
+    published = Path(hf_hub_download(MODELS["reader"], "tokenizer.json"))
     calls = [*real_calls(arguments.data, "training"), *invented_calls()]
     texts = [tidy(turn.text) for call in calls for turn in call.turns]
     texts += [claim.value for call in calls for note in call.notes for claim in note.claims]
@@ -40,8 +43,9 @@ def main() -> None:
         control[0] = f" {control[0]}"  # No word holds a space, so none can spell these.
     text = json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":"))
     (DATA / "vocabulary.json").write_text(text, "utf-8")
-    weights = load_file(hf_hub_download(MODEL, "model.safetensors"))
-    save(from_entailment_model(weights, kept, TAGS), arguments.start)
+    for name, model in MODELS.items():
+        weights = load_file(hf_hub_download(model, "model.safetensors"))
+        save(from_entailment_model(weights, kept, TAGS), arguments.folder / f"{name}.start.pt")
     print(f"{len(kept)} pieces")
 
 
