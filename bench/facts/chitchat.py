@@ -12,6 +12,7 @@ from bench.facts.labels import HERE, Labelled, labelled_calls
 
 TURNS = 12
 MOST_WORDS = 260
+LEAST_CUES = 3
 
 _ABOUT_A_LIFE = re.compile(
     r"""\b(?:i(?:\ really|\ also|\ just)?\ (?:like|love|enjoy|work|play|teach|used\ to|want\ to\ be)
@@ -22,14 +23,11 @@ _ABOUT_A_LIFE = re.compile(
 )
 
 
-def chats() -> tuple[list[Labelled], list[Labelled]]:
-    """The labelled calls, and the rest."""
-    raw, labels = dict(runs(1)), (HERE / "labels" / "chitchat.txt").read_text("utf-8")
-    rest = "".join(f"# {name}\n" for name in raw if f"# {name}\n" not in labels)
-    return list(labelled_calls(raw, labels)), list(labelled_calls(raw, rest))
+def chats() -> Iterator[Labelled]:
+    return labelled_calls(dict(runs()), (HERE / "labels" / "chitchat.txt").read_text("utf-8"))
 
 
-def runs(least_cues: int) -> Iterator[tuple[str, list[dict]]]:
+def runs() -> Iterator[tuple[str, list[dict]]]:
     """Each run's name, and its turns in the form of the other sources."""
     for name, chat in chitchat_dataset.Dataset().items():
         senders = list(dict.fromkeys(turn[0]["sender"] for turn in chat["messages"]))
@@ -44,7 +42,7 @@ def runs(least_cues: int) -> Iterator[tuple[str, list[dict]]]:
             run = turns[start : start + TURNS]
             said = " ".join(turn["text"] for turn in run)
             cues = {cue.casefold() for cue in _ABOUT_A_LIFE.findall(said)}
-            if len(cues) >= least_cues and len(said.split()) <= MOST_WORDS and "http" not in said:
+            if len(cues) >= LEAST_CUES and len(said.split()) <= MOST_WORDS and "http" not in said:
                 yield f"{name[:8]}-{start}", run
 
 

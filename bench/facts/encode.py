@@ -13,17 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.facts.batches import IGNORED
 from bench.facts.chitchat import chats
-from bench.facts.examples import Example, chance, judging, labelled
-from bench.facts.labels import Labelled, invented_calls, real_calls
-from bench.facts.unlabelled import Guesses, asked
+from bench.facts.examples import IGNORED, Example, chance, judging, known_faults, labelled
+from bench.facts.labels import invented_calls, real_calls
 from memory.verification.script import GAP, Line, Script
 from voice_server.review.extraction.reader.encoding import Encoder
 from voice_server.review.extraction.reader.model import DATA
 
-LABELLED_ROUNDS = 4
-UNLABELLED_ROUNDS = 3
 MARKS = frozenset(".,?!")
 OFTEN_LEFT_OUT = frozenset(("a", "an", "the", "am", "is", "are"))
 
@@ -84,11 +80,17 @@ def save(found: Iterable[Example], path: Path, vary=varied) -> None:
     print(f"{path.name}: {len(lengths)} examples, {len(pieces)} pieces")
 
 
-def guessed(real: list[Labelled], invented: list[Labelled]) -> Iterator[Example]:
-    guesses = Guesses(real + invented)
-    for _ in range(UNLABELLED_ROUNDS):
-        for call in [*real, *invented, *map(guesses.claims.recast, invented)]:
-            yield from guesses.about(call)
+def sampled(data: Path) -> Iterator[Example]:
+    """Two cores cannot read everything, so typed chat and text with no fact give way."""
+
+    def share(example: Example) -> float:
+        return (0.8 if max(example.tags) > 0 else 0.25) if example.tags else 1
+
+    spoken = labelled(list(real_calls(data, "training")), list(invented_calls()))
+    yield from (each for each in spoken if chance.random() < share(each))
+    typed = labelled(list(chats()), [])
+    yield from (e for e in typed if chance.random() < share(e) * (0.4 if e.tags else 0.7))
+    yield from known_faults()
 
 
 def main() -> None:
@@ -97,11 +99,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     data, folder = arguments.data, arguments.folder
-    chatted, rest = chats()
-    real, invented = [*real_calls(data, "training"), *chatted], list(invented_calls())
-    rounds = (labelled(real, invented) for _ in range(LABELLED_ROUNDS))
-    save(chain.from_iterable(rounds), folder / "labelled.npz")
-    save(chain(guessed(real + rest, invented), *map(asked, rest)), folder / "unlabelled.npz")
+    save(sampled(data), folder / "training.npz")
     checks = (judging(call, Script(call.turns)) for call in real_calls(data, "development"))
     save(chain.from_iterable(checks), folder / "development.npz", vary=lambda each: each)
 

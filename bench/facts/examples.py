@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bench.facts.batches import IGNORED, UNLABELLED
 from bench.facts.labels import Claim, Labelled, Mark, Note
 from memory.transcript import Turn
 from memory.verification.script import Excerpt, Script
@@ -19,6 +18,7 @@ from voice_server.review.extraction.reader.model import WORDS_AT_ONCE
 
 FALSE, IMPLIED, STATED = range(3)
 VERDICTS = {"-": FALSE, "~": IMPLIED, "+": STATED, "=": STATED}
+IGNORED = -100  # In place of a verdict or a tag.
 
 chance = random.Random(0)
 
@@ -59,7 +59,7 @@ def tagging(call: Labelled, script: Script) -> Iterator[Example]:
     marks = [mark for note in call.notes for mark in note.marks]
     for mark in marks:
         for line, start, stop in occurrences(script, mark.words):
-            tags[line][start:stop] = [UNLABELLED] * (stop - start)
+            tags[line][start:stop] = [IGNORED] * (stop - start)
     for mark in marks:
         if place := located(script, mark):
             line, start, stop = place
@@ -68,17 +68,24 @@ def tagging(call: Labelled, script: Script) -> Iterator[Example]:
     for stretch in script.stretches(range(len(script.lines)), WORDS_AT_ONCE):
         lines = script.widened(stretch, chance.randint(30, 55), chance.randint(20, 35))
         is_whole = len(lines) == len(script.lines)
-        shown = [tag if is_whole or n in stretch else UNLABELLED for n in lines for tag in tags[n]]
+        shown = [tag if is_whole or n in stretch else IGNORED for n in lines for tag in tags[n]]
         yield Example(script.excerpt(lines), tags=tuple(shown))
         if is_whole:
             return
 
 
 def excerpt_for(script: Script, note: Note, value: str) -> Excerpt:
+    """Most are cut short, where that loses none of the claim's words, to train on more of them."""
     if note.turn is None:
         return tuple(script.lines)
-    best = script.likeliest(value, [note.turn])[:1] or [range(0)]
-    return script.excerpt(script.widened(best[0], chance.randint(40, 60), chance.randint(25, 40)))
+    best = (script.likeliest(value, [note.turn]) or [range(0)])[0]
+    whole = script.excerpt(script.widened(best, chance.randint(40, 60), chance.randint(25, 40)))
+    short = script.excerpt(script.widened(best, chance.randint(10, 25), chance.randint(3, 12)))
+
+    def shared(excerpt: Excerpt) -> frozenset[str]:
+        return stems(value) & stems(" ".join(word for line in excerpt for word in line.words))
+
+    return short if shared(short) == shared(whole) and chance.random() < 0.8 else whole
 
 
 def judging(call: Labelled, script: Script) -> Iterator[Example]:
@@ -153,7 +160,6 @@ def joined(calls: list[Labelled]) -> Labelled:
 
 
 def labelled(real: list[Labelled], invented: list[Labelled]) -> Iterator[Example]:
-    """One round. The next has other edges, strangers and mixtures."""
     claims = Claims(real + invented)
     for call in real + invented:
         script = Script(call.turns)

@@ -9,9 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-START = 1  # The piece that begins an example. A row may hold several.
 VERDICTS = 3  # False, implied and stated.
-DROPOUT = 0.1
 BLOCK = 128  # Weights that share a scale in four bits.
 REACH = 64
 HEAD_SIZE = 64
@@ -51,42 +49,33 @@ def in_four_bits(weight: Tensor) -> Tensor:
     return ((blocks / scale).round().clamp(-8, 7) * scale).reshape(weight.shape)
 
 
-class Linear(nn.Linear):
-    is_rounded = False  # The reader trains with rounded weights, so that it learns to bear them.
-
-    def forward(self, states: Tensor) -> Tensor:
-        weight = self.weight
-        if self.is_rounded:
-            weight = weight + (in_four_bits(weight) - weight).detach()
-        return functional.linear(states, weight, self.bias)
-
-
 class Layer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.query, self.key, self.value, self.attended = (Linear(width, width) for _ in range(4))
-        self.widen, self.narrow = Linear(width, 4 * width), Linear(4 * width, width)
+        self.query, self.key, self.value, self.attended = (
+            nn.Linear(width, width) for _ in range(4)
+        )
+        self.widen, self.narrow = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.first_norm, self.second_norm = (nn.LayerNorm(width, 1e-7) for _ in range(2))
-        self.drop = nn.Dropout(DROPOUT)
 
     def tables(self, positions: Tensor, distance: Tensor) -> tuple[Tensor, Tensor]:
         """Each distance as a key, from the other end, and as a query."""
         return self.key(positions.flip(0)[distance]), self.query(positions[distance]) * SCALE
 
-    def forward(self, states: Tensor, positions: Tensor, distance: Tensor, apart: Tensor):
+    def forward(self, states: Tensor, positions: Tensor, distance: Tensor, padding: Tensor):
         query, key = _heads(self.query(states)) * SCALE, _heads(self.key(states))
         keys, queries = (_heads(table[None]) for table in self.tables(positions, distance))
         to_position, from_position = _by_distance(query, keys), _by_distance(key, queries)
-        bias = to_position + from_position.transpose(-1, -2) + apart.to(query.dtype)
+        bias = to_position + from_position.transpose(-1, -2) + padding.to(query.dtype)
         value = _heads(self.value(states))
         mixed = functional.scaled_dot_product_attention(
             query, key, value, bias.contiguous(), scale=1.0
         )
         states = self.first_norm(
-            states + self.drop(self.attended(mixed.transpose(1, 2).reshape(states.shape)))
+            states + self.attended(mixed.transpose(1, 2).reshape(states.shape))
         )
         wide = functional.gelu(self.widen(states))
-        return self.second_norm(states + self.drop(self.narrow(wide)))
+        return self.second_norm(states + self.narrow(wide))
 
 
 class Network(nn.Module):
@@ -100,15 +89,14 @@ class Network(nn.Module):
         self.tags = nn.Linear(width, tags)
 
     def forward(self, pieces: Tensor, speakers: Tensor) -> Tensor:
-        """Each piece's state. The claim's verdict is read from an example's first."""
+        """Each piece's state. The claim's verdict is read from the first."""
         length = pieces.shape[1]
         distance = torch.arange(1 - length, length + 1, device=pieces.device)
         distance = distance.clamp(-REACH, REACH) + REACH
-        example = (pieces == START).long().cumsum(1) * (pieces != 0)
-        apart = (example[:, None, :, None] != example[:, None, None]) * -1e4
+        padding = (pieces == 0)[:, None, None] * -1e4
         states = self.norm(self.pieces(pieces) + self.speakers(speakers))
         for layer in self.layers:
-            states = layer(states, self.positions, distance, apart)
+            states = layer(states, self.positions, distance, padding)
         return states
 
     def verdicts(self, states: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Writes the reader's vocabulary, and the starting weights of it and its teacher.
+"""Writes the reader's vocabulary, and its starting weights.
 
 python -m bench.facts.prepare DATA FOLDER
 """
@@ -17,10 +17,7 @@ from voice_server.lesson.vocabulary import headwords
 from voice_server.review.extraction.reader.encoding import TAGS, Encoder
 from voice_server.review.extraction.reader.model import DATA
 
-MODELS = {  # They share a vocabulary.
-    "reader": "cross-encoder/nli-deberta-v3-base",
-    "teacher": "cross-encoder/nli-deberta-v3-large",
-}
+MODEL = "cross-encoder/nli-deberta-v3-base"
 COMMONEST = 28_000  # Of 128,000 pieces, which would be most of the shipped file.
 
 
@@ -29,7 +26,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
-    published = Path(hf_hub_download(MODELS["reader"], "tokenizer.json"))
+    published = Path(hf_hub_download(MODEL, "tokenizer.json"))
     calls = [*real_calls(arguments.data, "training"), *invented_calls()]
     texts = [tidy(turn.text) for call in calls for turn in call.turns]
     texts += [claim.value for call in calls for note in call.notes for claim in note.claims]
@@ -43,9 +40,8 @@ def main() -> None:
         control[0] = f" {control[0]}"  # No word holds a space, so none can spell these.
     text = json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":"))
     (DATA / "vocabulary.json").write_text(text, "utf-8")
-    for name, model in MODELS.items():
-        weights = load_file(hf_hub_download(model, "model.safetensors"))
-        save(from_entailment_model(weights, kept, TAGS), arguments.folder / f"{name}.start.pt")
+    weights = load_file(hf_hub_download(MODEL, "model.safetensors"))
+    save(from_entailment_model(weights, kept, TAGS), arguments.folder / "start.pt")
     print(f"{len(kept)} pieces")
 
 

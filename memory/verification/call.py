@@ -12,6 +12,7 @@ from memory.verification.clauses import Clause
 from memory.verification.endings import endings
 from memory.verification.forgetting import forget
 from memory.verification.household import described
+from memory.verification.idioms import STARTS_A_JOB
 from memory.verification.names import lost_name
 from memory.verification.reading import read
 from memory.verification.schools import school_names
@@ -22,9 +23,11 @@ from memory.verification.words import gist, share, stems
 
 EVIDENCE_SHARE = 0.66  # Models mend a learner's grammar as they quote it.
 MOST_AIMS = 150
+SURE_OF_A_PARAPHRASE = 0.85  # For a value that shares no word with the call.
 SURE_OF_AN_ENDING = 0.95
 
 _NAME = pattern(r"(?:(?<=named )|(?<=called )|(?<= )(?=(?-i:[A-Z][a-z])))\w+")
+_SETS_OUT = pattern(r"i (?:start|begin) (?:at|from) ")  # With no date, a walk can start there.
 _NOT_NAMES = stems("english united kingdom university college school")
 _COUNTED = stems("1 2 3 4")  # "A son and a daughter" are two children.
 
@@ -69,7 +72,7 @@ class Call(Statements):
 
     def bears_out(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
         """Whether the passage states the fact, and the learner does not go back on it."""
-        is_believed = self._has_said(value, passage) and self.believes(kind, value, passage)
+        is_believed = self._has_said(value, passage) and self._is_believed(kind, value, passage)
         if not is_believed and not self._is_news(kind, value, passage):
             return False
         undone = list(map(self.clauses.index, endings(self, kind, value, by_name=True)))
@@ -96,12 +99,20 @@ class Call(Statements):
     def after(self, index: int) -> Statements:
         return self.within(self.clauses[index + 1 :])
 
+    def _is_believed(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
+        about_it = [clause.text for clause in passage if gist(value, NAMELESS) & stems(clause.text)]
+        sets_out = [_SETS_OUT.match(text) and not STARTS_A_JOB.search(text) for text in about_it]
+        if kind == "work" and about_it and all(sets_out):
+            return False
+        if stems(value).isdisjoint(self._own_words | _asked(passage)):
+            return self.belief(kind, value, passage) >= SURE_OF_A_PARAPHRASE
+        return self.believes(kind, value, passage)
+
     def _has_said(self, value: str, passage: Sequence[Clause]) -> bool:
         """A judge can be fooled by an added name or number, so code looks for each one."""
         names = stems(" ".join(_NAME.findall(value))) - _NOT_NAMES
         numbers = {each for each in stems(value) if each[0].isdigit()} - _COUNTED
-        asked = stems(" ".join(said for clause in passage for said in clause.tutor_turn))
-        return names | numbers <= self._own_words | asked
+        return names | numbers <= self._own_words | _asked(passage)
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
@@ -113,3 +124,7 @@ class Call(Statements):
         return bool(beings) and all(
             being.known_as and not set(passage).isdisjoint(being.clauses) for being in beings
         )
+
+
+def _asked(passage: Sequence[Clause]) -> frozenset[str]:
+    return stems(" ".join(said for clause in passage for said in clause.tutor_turn))

@@ -28,9 +28,11 @@ _GONE_OFF = pattern(rf"""
         (?:like|love|enjoy|play|do|watch|stand|into|go|listen to|eat
         |(?:(?:a|big|huge|such) )*(?:fan of|interested in|keen on|crazy about|fond of))
       |hate|dislike|used to (?:like|love|enjoy|play)
-      |(?:have )?(?:stopped|quit|gave up|given up|lost (?:my )?interest in|gone off|went off)
+      |(?:have )?(?:stopped(?: with)?|quit|gave up|given up
+        |lost (?:my )?interest in|gone off|went off)
       |(?:am|got) {ADVERB}(?:tired|bored|sick) (?:of|with))
       (?: (?P<what>.+)|$)""")
+_WHEN_OR_HOW = cue(r"any more|now|these days|last \w+|\w+ \w+ ago|at all|completely|altogether")
 _POINTS_BACK = pattern(r"(?:(?:it|them|him|her$|that|this|those|doing (?:it|that))\b.*|)$")
 
 _WORK_FRAME = """works job employed employee living staff new field industry current does
@@ -93,9 +95,7 @@ def _has_gone_off(value: str, clauses: Sequence[Clause], index: int) -> bool:
     gone_off = _GONE_OFF.match(clause.text)
     if not gone_off or clause.stance in ("unreal", "guessed", "asked", "intended"):
         return False
-    what = cue(r"any more|now|these days|last \w+|\w+ \w+ ago|at all").sub(
-        "", gone_off["what"] or ""
-    )
+    what = _WHEN_OR_HOW.sub("", gone_off["what"] or "")
     if _POINTS_BACK.match(what.strip()):
         return follows(value, _antecedent(clauses, index), _LIKE_FRAME, _LIKE_VAGUE)
     return any(

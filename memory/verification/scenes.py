@@ -21,7 +21,8 @@ _ACTING = cue(r"""
     |i am (the|an?) \w+ (, )?(and )?you are (the|an?|my)|you are (the|a|my) \w+ (, )?(and )?i am""")
 _ONLY_TALK_OF_ACTING = cue(r"""
     (next|last) time|i (like|love|hate)|(we|i) (just )?did (\S+ ){0,3}role ?-?play
-    |^(he|she|they|(his|her|their) \w+) (is|are|was|were) (\S+ ){0,2}(role ?-?play\w*|pretend\w*)""")
+    |^(he|she|they|(his|her|their) \w+) (is|are|was|were) (\S+ ){0,2}
+      (role ?-?play\w*|pretend\w*)""")
 _TUTOR_TAKES_A_PART = cue(r"""
     i am (now )?(the|your) (waiter|waitress|interviewer|customer|receptionist|examiner|doctor|boss
       |manager|shop assistant|clerk|client|landlord|driver)""")

@@ -1,6 +1,7 @@
 """Proposes the facts that the reader finds, each in the fullest wording that it believes."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -21,9 +22,12 @@ from voice_server.review.extraction.reader.model import Reader
 from voice_server.review.extraction.reader.spans import Span
 
 # Nothing else vouches for a keyless fact, so it needs more belief than a hosted model's.
-SURE = 0.9
+SURE = 0.85
 LEAST_STRENGTH = 0.05
 MOST_SPANS = 200  # The strongest. A ten-minute call has about 30.
+
+_IN_CHARGE = ("own", "run", "manage")
+_A_GOOD_WISH = pattern(r"enjoy (?:the|your)")
 
 
 def found_facts(call: Call, reader: Reader, turns: Collection[int] | None = None) -> list[Proposal]:
@@ -77,9 +81,21 @@ def _rewords_an_event(proposal: Proposal, events: Sequence[Proposal]) -> bool:
     )
 
 
+def _made_whole(span: Span, words: Sequence[str]) -> Span:
+    """The word beside a span can be what it means: "own" a shop, a second-year "student"."""
+    if span.slot in ("workplace", "duty") and span.start and words[span.start - 1] in _IN_CHARGE:
+        return replace(span, slot="duty", start=span.start - 1)
+    if span.slot == "student" and "student" in words[span.stop : span.stop + 1]:
+        return replace(span, stop=span.stop + 1)
+    return span
+
+
 def _proposal(call: Call, span: Span) -> Proposal | None:
     """A span in the tutor's question counts through the learner's answer."""
     words = call.script.lines[span.line].words
+    span = _made_whole(span, words)
+    if _A_GOOD_WISH.fullmatch(" ".join(words[: span.start])):
+        return None
     answer = next((line for line in call.script.lines[span.line :] if line.role == "learner"), None)
     said = " ".join(words[span.start : span.stop])
     if span.slot == "goal" and (date := find_expression(said)):

@@ -35,7 +35,7 @@ _POINTS_ELSEWHERE = cue(
     r"(?-i:(?<!make )it|It|us)|its|them|that|this|these|those|you|your|him|her|his|t?here"
 )
 _VAGUE = stems("""
-    thing stuff one something anything everything lot kind place job work time part part-time
+    thing stuff one something anything everything lot kind place hobby job work time part part-time
     go do make take get have play watch listen see use be""")
 _COUNTED_PLACES = word_set("""
     company firm bank shop store office hospital clinic school university college factory hotel
@@ -129,7 +129,7 @@ def _liking(text: str, verb: str) -> str:
 def _counted(text: str, _: str) -> str:
     *describing, noun = pattern(r"^(?:an?|one|1|my|our|the) ").sub("", text).split()
     noun = noun.removesuffix("'s").removesuffix("'")
-    if stem(noun).isdecimal() or noun == "family" or singular(noun) == "pet":
+    if stem(noun).isdecimal() or singular(noun) in ("family", "pet", "friend"):
         return ""
     if describing and stem(describing[0]).isdecimal() and not cue(r"years?|yr").search(text):
         is_bare = not noun.endswith("s") and singular(noun) == noun.casefold()
@@ -181,13 +181,13 @@ def _student(text: str, verb: str) -> str:
     if verb:
         return _duty(text, verb)
     text = pattern(r"^(?:in|at|to) |\b(?:the|my) ").sub("", text)
+    if pattern(r"(?:an? )?(?:school|students?)$").match(text):
+        return ""  # A stock fact covers these, where nothing fuller is known.
     if _A_PUPIL.search(text):
         return with_article(pattern(r"students\b").sub("student", text))
     if _A_YEAR.search(text):
         return f"in {text}"
     is_a_school = cue(r"school|university|uni|college|kindergarten|academy").search(text)
-    if text == "school":
-        return ""  # Teachers and parents go there too.
     return f"goes to {text}" if is_a_school else _subject(text, "")
 
 
