@@ -22,7 +22,7 @@ from voice_server.review.extraction.reader.model import Reader
 from voice_server.review.extraction.reader.spans import Span
 
 # Nothing else vouches for a keyless fact, so it needs more belief than a hosted model's.
-SURE = 0.85
+SURE = 0.92
 LEAST_STRENGTH = 0.05
 MOST_SPANS = 200  # The strongest. A ten-minute call has about 30.
 
