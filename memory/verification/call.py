@@ -100,13 +100,19 @@ class Call(Statements):
         return self.within(self.clauses[index + 1 :])
 
     def _is_believed(self, kind: Kind, value: str, passage: Sequence[Clause]) -> bool:
-        about_it = [clause.text for clause in passage if gist(value, NAMELESS) & stems(clause.text)]
-        sets_out = [_SETS_OUT.match(text) and not STARTS_A_JOB.search(text) for text in about_it]
-        if kind == "work" and about_it and all(sets_out):
+        if kind == "work" and self._only_sets_out(value, passage):
             return False
         if stems(value).isdisjoint(self._own_words | _asked(passage)):
             return self.belief(kind, value, passage) >= SURE_OF_A_PARAPHRASE
         return self.believes(kind, value, passage)
+
+    @staticmethod
+    def _only_sets_out(value: str, passage: Sequence[Clause]) -> bool:
+        words = gist(value, NAMELESS)
+        about_it = [clause.text for clause in passage if words & stems(clause.text)]
+        return bool(about_it) and all(
+            _SETS_OUT.match(text) and not STARTS_A_JOB.search(text) for text in about_it
+        )
 
     def _has_said(self, value: str, passage: Sequence[Clause]) -> bool:
         """A judge can be fooled by an added name or number, so code looks for each one."""

@@ -1,16 +1,11 @@
 import pytest
 
-from memory.diff import Diff
-from memory.merge import merge
-from tests.truth.calls import MONDAY, checked, knowing
+from tests.truth.calls import knowing
+from tests.truth.test_both_paths import held_after_a_model
 
 
 def held_after(before, fact):
-    profile = knowing(before)
-    changes = checked(fact.split(": ")[1], fact, profile=profile, judge=lambda *_: 1.0)
-    diff = Diff(session_id="later", at=MONDAY, changes=changes)
-    lists = merge(profile, diff, secret=b"secret").profile.lists()
-    return {f"{kind}: {entry.value}" for kind, entries in lists.items() for entry in entries}
+    return held_after_a_model(fact.split(": ")[1], fact, knowing(before), judge=lambda *_: 1.0)
 
 
 @pytest.mark.parametrize(
